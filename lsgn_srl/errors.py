@@ -1,0 +1,5 @@
+"""The one exception that stands for a user's mistake."""
+
+
+class SrlError(ValueError):
+    """Bad input or a bad setting. The message is one line, fit to show without a traceback."""

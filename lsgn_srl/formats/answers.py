@@ -1,0 +1,122 @@
+"""The ``json`` format: our predictions, a superset of allennlp-models', which is read too."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from lsgn_srl import limits
+from lsgn_srl.errors import SrlError
+from lsgn_srl.files import Line
+from lsgn_srl.formats.json_values import dump_line, field, load_object, optional_field
+from lsgn_srl.structures import Argument, Frame, Sentence, Span, bio, roles
+from lsgn_srl.structures.sentence import spaced_offsets, split_roleset
+
+
+def _score(item: Frame | Argument) -> dict[str, float]:
+    return {} if item.score is None else {"score": round(item.score, 4)}
+
+
+def _describe(words: Sequence[str], tags: Sequence[str]) -> str:
+    parts = list(words)
+    for piece in bio.from_tags(tags):
+        parts[piece.start] = f"[{piece.role}: {parts[piece.start]}"
+        parts[piece.end - 1] += "]"
+    return " ".join(parts)
+
+
+def to_answer(sentence: Sentence) -> dict[str, Any]:
+    offsets = sentence.offsets or spaced_offsets(sentence.words)
+    verbs = []
+    for frame in sentence.frames:
+        tags = bio.to_tags(frame, len(sentence))
+        arguments = [
+            {
+                "role": argument.role,
+                "text": sentence.text_of(argument),
+                "start": argument.start,
+                "end": argument.end,
+                "char_start": offsets[argument.start].start,
+                "char_end": offsets[argument.end - 1].end,
+                **_score(argument),
+            }
+            for argument in frame.arguments
+        ]
+        verbs.append(
+            {
+                "verb": sentence.words[frame.predicate],
+                "index": frame.predicate,
+                **_score(frame),
+                **({"sense": frame.roleset} if frame.roleset else {}),
+                **({"approximate": True} if frame.approximate else {}),
+                "description": _describe(sentence.words, tags),
+                "tags": tags,
+                "arguments": arguments,
+            }
+        )
+    return {
+        **({} if sentence.id is None else {"id": sentence.id}),
+        "words": list(sentence.words),
+        "offsets": [list(offset) for offset in offsets],
+        "verbs": verbs,
+    }
+
+
+def _read_frame(record: dict[str, Any], length: int) -> Frame:
+    tags = optional_field(record, "tags", [str])
+    if tags is not None and len(tags) != length:
+        raise SrlError(f'{length} "words" but {len(tags)} "tags"')
+    pieces = bio.from_tags(tags or ())
+    if "arguments" in record or tags is None:
+        pieces = [piece for piece in pieces if roles.is_verb(piece.role)] + [
+            Argument(
+                field(item, "role", str),
+                field(item, "start", int),
+                field(item, "end", int),
+                optional_field(item, "score", int | float),
+            )
+            for item in field(record, "arguments", [dict])
+        ]
+    predicate = optional_field(record, "index", int)
+    if predicate is None:
+        predicate = next((piece.start for piece in pieces if piece.role == roles.VERB), None)
+    if predicate is None:
+        raise SrlError('a frame has neither an "index" nor a V tag')
+    roleset = optional_field(record, "sense", str)
+    return Frame.from_pieces(
+        predicate,
+        pieces,
+        score=optional_field(record, "score", int | float),
+        **(split_roleset(roleset) if roleset else {}),
+    )
+
+
+def _read_sentence(record: dict[str, Any], origin: str) -> Sentence:
+    words = field(record, "words", [str])
+    limits.TOKENS.check(len(words))
+    offsets = optional_field(record, "offsets", [(int, int)])
+    if offsets is not None and len(offsets) != len(words):
+        raise SrlError(f'{len(words)} "words" but {len(offsets)} "offsets"')
+    frames = (_read_frame(item, len(words)) for item in field(record, "verbs", [dict]))
+    return Sentence(
+        tuple(words),
+        tuple(sorted(frames, key=lambda frame: frame.predicate)),
+        offsets=None if offsets is None else tuple(Span(*offset) for offset in offsets),
+        id=record.get("id"),
+        origin=origin,
+    )
+
+
+def read(lines: Iterable[Line]) -> Iterator[Sentence]:
+    for line in lines:
+        if line.text.strip():
+            with line.blamed():
+                record = load_object(line.text)
+                if "error" in record:
+                    raise SrlError(f"this request was not answered: {record['error']}")
+                members = optional_field(record, "sentences", [dict])
+                records = [record] if members is None else members
+                sentences = [_read_sentence(item, line.place) for item in records]
+            yield from sentences
+
+
+def write(sentences: Iterable[Sentence]) -> Iterator[str]:
+    return (dump_line(to_answer(sentence)) for sentence in sentences)

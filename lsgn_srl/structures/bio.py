@@ -1,0 +1,40 @@
+"""Between labelled spans and BIO tags."""
+
+from collections.abc import Sequence
+
+from lsgn_srl.errors import SrlError
+from lsgn_srl.structures.sentence import Argument, Frame
+
+OUTSIDE = "O"
+
+
+def to_tags(frame: Frame, length: int) -> list[str]:
+    """Tags cannot nest: of spans that overlap, the verb is kept, then the first and widest."""
+    tags = [OUTSIDE] * length
+    for piece in frame.verb + frame.arguments:
+        if all(tag == OUTSIDE for tag in tags[piece.start : piece.end]):
+            tags[piece.start : piece.end] = [f"I-{piece.role}"] * (piece.end - piece.start)
+            tags[piece.start] = f"B-{piece.role}"
+    return tags
+
+
+def from_tags(tags: Sequence[str]) -> list[Argument]:
+    """An I- tag that continues nothing opens a span, as it does in the authors' writer."""
+    pieces: list[Argument] = []
+    for index, tag in enumerate(tags):
+        if tag == OUTSIDE:
+            continue
+        if tag[:2] not in ("B-", "I-") or len(tag) == 2:
+            raise SrlError(f"{tag!r} is not a BIO tag such as O, B-ARG0 or I-ARG0")
+        start = pieces.pop().start if _continues(tags, index) else index
+        pieces.append(Argument(tag[2:], start, index + 1))
+    return pieces
+
+
+def violations(tags: Sequence[str]) -> list[int]:
+    """The positions of I- tags that continue nothing."""
+    return [i for i, tag in enumerate(tags) if tag.startswith("I-") and not _continues(tags, i)]
+
+
+def _continues(tags: Sequence[str], index: int) -> bool:
+    return tags[index][0] == "I" and index > 0 and tags[index - 1][2:] == tags[index][2:]

@@ -1,0 +1,71 @@
+"""Between labelled spans and CoNLL's bracket cells: ``(A0*``, ``*``, ``*)``.
+
+Argument columns and parse columns share this notation.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from lsgn_srl import limits
+from lsgn_srl.errors import SrlError
+from lsgn_srl.structures.sentence import Argument, in_reading_order
+
+_LABEL = re.compile(r"[^\s()*]+")
+_CELL = re.compile(r"((?:\([^\s()*]+)*)\*((?:[^\s()*]*\))*)")
+
+
+class BracketError(SrlError):
+    """A fault in a column, at the token ``row``."""
+
+    def __init__(self, message: str, row: int) -> None:
+        super().__init__(message)
+        self.row = row
+
+
+def is_cell(text: str) -> bool:
+    return _CELL.fullmatch(text) is not None
+
+
+def from_cells(cells: Sequence[str]) -> list[Argument]:
+    """The spans of a column, in the order in which they open."""
+    spans: list[Argument] = []
+    open_spans: list[int] = []
+    deepest = limits.NESTING.value
+    for row, cell in enumerate(cells):
+        if cell == "*":
+            continue
+        match = _CELL.fullmatch(cell)
+        if match is None:
+            raise BracketError(f"{cell!r} is not a bracket cell such as (A0*, * or *)", row)
+        for label in match[1].split("(")[1:]:
+            open_spans.append(len(spans))
+            spans.append(Argument(label, row, row))
+        if len(open_spans) > deepest:
+            raise BracketError(limits.NESTING.refusal(), row)
+        for label in match[2].split(")")[:-1]:
+            if not open_spans:
+                raise BracketError(f"{cell!r} closes a bracket that is not open", row)
+            slot = open_spans.pop()
+            if label not in ("", spans[slot].role):
+                raise BracketError(f"{cell!r} closes a bracket opened as {spans[slot].role}", row)
+            spans[slot] = Argument(spans[slot].role, spans[slot].start, row + 1)
+    if open_spans:
+        unclosed = spans[open_spans[0]]
+        raise BracketError(f"the bracket ({unclosed.role} is never closed", unclosed.start)
+    return spans
+
+
+def to_cells(spans: Iterable[Argument], length: int) -> list[str]:
+    cells = ["*"] * length
+    enclosing: list[Argument] = []
+    for span in in_reading_order(spans):
+        if not _LABEL.fullmatch(span.role):
+            raise SrlError(f"the role {span.role!r} cannot be written in brackets")
+        while enclosing and enclosing[-1].end <= span.start:
+            enclosing.pop()
+        if enclosing and enclosing[-1].end < span.end:
+            raise SrlError(f"{enclosing[-1].role} and {span.role} cross, which brackets cannot")
+        enclosing.append(span)
+        cells[span.start] = cells[span.start].replace("*", f"({span.role}*")
+        cells[span.end - 1] += ")"
+    return cells

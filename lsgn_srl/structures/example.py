@@ -1,0 +1,27 @@
+"""A sentence as a model receives it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from lsgn_srl.structures.sentence import Sentence
+
+
+@dataclass(frozen=True)
+class Example:
+    """``labelled`` says that the sentence's frames are gold. ``predicates`` are given, not found."""
+
+    sentence: Sentence
+    labelled: bool = False
+    predicates: tuple[int, ...] | None = None
+
+    def __len__(self) -> int:
+        return len(self.sentence)
+
+    @property
+    def known_predicates(self) -> tuple[int, ...]:
+        """The predicates for a model that cannot find its own."""
+        return self.sentence.predicates if self.predicates is None else self.predicates
+
+    def to_json(self) -> dict[str, Any]:
+        """What ``allennlp evaluate --predictions-output-file`` records of its input."""
+        return {"words": self.sentence.words, "predicates": self.predicates}
