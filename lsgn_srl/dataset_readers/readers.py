@@ -1,0 +1,113 @@
+"""One reader for each corpus format. They differ in nothing else."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any, ClassVar, Optional
+
+from allennlp.data import Batch, DatasetReader, Field, Instance, Token, TokenIndexer, Vocabulary
+from allennlp.data.fields import TextField
+from allennlp.data.token_indexers import SingleIdTokenIndexer
+
+from lsgn_srl import formats
+from lsgn_srl.dataset_readers.example_field import ExampleField
+from lsgn_srl.errors import SrlError
+from lsgn_srl.files import PathLike
+from lsgn_srl.formats.corpus import require_words
+from lsgn_srl.structures import Sentence
+from lsgn_srl.structures.example import Example
+from lsgn_srl.structures.spelling import normalize
+
+
+@DatasetReader.register("lsgn_corpus")
+class CorpusReader(DatasetReader):
+    """Reads a file or a folder in whichever format its columns show.
+
+    Args:
+        per_predicate: One instance a predicate, to train the tagger, instead of one a sentence.
+        give_predicates: Hand the gold predicates to a model that would otherwise find its own.
+        max_length: Leave out longer sentences. Meant for training data only.
+        language: The spaCy language that splits raw text at prediction.
+    """
+
+    format: ClassVar[str | None] = None
+
+    def __init__(
+        self,
+        token_indexers: Optional[dict[str, TokenIndexer]] = None,
+        per_predicate: bool = False,
+        give_predicates: bool = False,
+        max_length: Optional[int] = None,
+        language: str = "en",
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(
+            manual_distributed_sharding=True, manual_multiprocess_sharding=True, **kwargs
+        )
+        default = {"tokens": SingleIdTokenIndexer()}
+        self.token_indexers = default if token_indexers is None else token_indexers
+        self.per_predicate = per_predicate
+        self.give_predicates = give_predicates
+        self.max_length = max_length
+        self.language = language
+
+    def _read(self, file_path: PathLike) -> Iterator[Instance]:
+        for sentence in self.shard_iterable(self._usable_sentences(file_path)):
+            views = [sentence]
+            if self.per_predicate:
+                views = [replace(sentence, frames=(frame,)) for frame in sentence.frames]
+            for view in views:
+                given = view.predicates if self.give_predicates else None
+                yield self.text_to_instance(Example(view, labelled=True, predicates=given))
+
+    def _usable_sentences(self, path: PathLike) -> Iterator[Sentence]:
+        found = False
+        for sentence in require_words(formats.read(path, self.format)):
+            fits = 0 < len(sentence) <= (self.max_length or len(sentence))
+            if fits and (sentence.frames or not self.per_predicate):
+                found = True
+                yield sentence
+        if not found:
+            raise SrlError(f"{path}: no sentence is left by max_length and per_predicate")
+
+    def text_to_instance(self, example: Example) -> Instance:
+        fields: dict[str, Field] = {"examples": ExampleField(example)}
+        if self.token_indexers:
+            fields["tokens"] = TextField([Token(normalize(w)) for w in example.sentence.words])
+        return Instance(fields)
+
+    def apply_token_indexers(self, instance: Instance) -> None:
+        if self.token_indexers:
+            instance.fields["tokens"].token_indexers = self.token_indexers
+
+    def batch(self, examples: Sequence[Example], vocab: Vocabulary) -> dict[str, Any]:
+        """A model's keyword arguments for these examples, on the CPU."""
+        instances = [self.text_to_instance(example) for example in examples]
+        for instance in instances:
+            self.apply_token_indexers(instance)
+            instance.index_fields(vocab)
+        return Batch(instances).as_tensor_dict()
+
+
+@DatasetReader.register("lsgn_conll2005")
+class Conll2005Reader(CorpusReader):
+    format = "conll2005"
+
+
+@DatasetReader.register("lsgn_conll2012")
+class Conll2012Reader(CorpusReader):
+    format = "conll2012"
+
+
+@DatasetReader.register("lsgn_propbank")
+class PropBankReader(CorpusReader):
+    format = "propbank"
+
+
+@DatasetReader.register("lsgn_jsonlines")
+class JsonLinesReader(CorpusReader):
+    format = "jsonlines"
+
+
+@DatasetReader.register("lsgn_bio")
+class BioReader(CorpusReader):
+    format = "bio"

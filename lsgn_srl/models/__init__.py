@@ -1,0 +1,3 @@
+"""The registered models."""
+
+import allennlp  # noqa: F401  (Registers the plugin first, so that no import order is circular.)

@@ -1,0 +1,193 @@
+"""The three scorers of He et al. 2018, equations 5 to 11.
+
+An MLP's first layer is linear in the concatenation g(a) = [start; end; soft head; width], and the
+soft head is linear in its tokens. So each part is projected once a token and the results are
+summed. That is exact, and neither g(a) nor [g(a); g(p)] is ever built.
+"""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+# Spans are scored for this many start tokens at a time, which keeps the work linear in the length.
+_STARTS_A_BLOCK = 32
+# Pairs are scored in chunks of about this many, which bounds the memory for very long sentences.
+_PAIRS_A_CHUNK = 2**18
+# Distances to the predicate fall between these bounds, on either side.
+_DISTANCE_BOUNDS = (1, 2, 3, 4, 5, 8, 16, 32)
+
+
+class Tokens(NamedTuple):
+    """A batch of encoded sentences."""
+
+    context: Tensor  # (batch, length, context_dim): the encoder's output
+    heads: Tensor  # (batch, length, head_dim): what the soft head averages
+
+
+def _linear(
+    inputs: int, outputs: int, *, fan_in: int | None = None, bias: bool = True
+) -> nn.Linear:
+    """Glorot's initialisation; ``fan_in`` is that of the whole matrix that this is a part of."""
+    linear = nn.Linear(inputs, outputs, bias=bias)
+    bound = (6 / ((fan_in or inputs) + outputs)) ** 0.5
+    nn.init.uniform_(linear.weight, -bound, bound)
+    return linear
+
+
+def _rest_of_mlp(hidden: int, depth: int, outputs: int, dropout: float) -> nn.Sequential:
+    """All that follows an MLP's first linear layer."""
+    layers: list[nn.Module] = []
+    for size in [hidden] * (depth - 1) + [outputs]:
+        layers += [nn.ReLU(), nn.Dropout(dropout), _linear(hidden, size)]
+    return nn.Sequential(*layers)
+
+
+class _SpanLayer(nn.Module):
+    """A linear layer over g(a)."""
+
+    def __init__(self, context: int, head: int, width: int, outputs: int, *, beside: int) -> None:
+        super().__init__()
+        fan_in = 2 * context + head + width + beside
+        self.ends = _linear(context, 2 * outputs, fan_in=fan_in - outputs, bias=False)
+        self.head = _linear(head, outputs, fan_in=fan_in, bias=False)
+        self.width = _linear(width, outputs, fan_in=fan_in)
+
+    def project(self, tokens: Tokens) -> Tensor:
+        """Each token as a start, an end and a head. Shape: (batch, 3, length, outputs)"""
+        start, end = self.ends(tokens.context).chunk(2, dim=2)
+        return torch.stack([start, end, self.head(tokens.heads)], dim=1)
+
+    def forward(
+        self, projected: Tensor, head_logits: Tensor, first: Tensor, last: Tensor, widths: Tensor
+    ) -> Tensor:
+        """``first`` and ``last`` are inclusive, (batch or 1, spans). Gives (batch, spans, outputs)."""
+        positions = torch.arange(projected.size(2), device=first.device)
+        first, last = first[:, :, None], last[:, :, None]
+        outside = (positions < first) | (positions > last)
+        # Equation 8. Shape: (batch, spans, length)
+        attention = head_logits[:, None].masked_fill(outside, -torch.inf).softmax(2)
+        # Picking the end points by a product is faster than a gather, above all going backward.
+        end_points = torch.cat([positions == first, positions == last], dim=2).to(projected.dtype)
+        total = torch.baddbmm(self.width(widths), attention.to(projected.dtype), projected[:, 2])
+        return total.baddbmm(end_points.expand(len(total), -1, -1), projected[:, :2].flatten(1, 2))
+
+
+class SpanScorer(nn.Module):
+    """Unary scores for spans and predicates, and role scores for pairs of them.
+
+    Beyond the paper: ``distance_features`` adds an embedding of the signed distance to the pair's
+    first layer, ``pair_product`` adds the product of its two sides there, and ``span_classes``
+    further outputs follow the span's unary score.
+    """
+
+    def __init__(
+        self,
+        *,
+        context_dim: int,
+        head_dim: int,
+        num_roles: int,
+        max_width: int,
+        width_dim: int,
+        hidden_dim: int,
+        depth: int,
+        dropout: float,
+        score_predicates: bool,
+        distance_features: bool = False,
+        pair_product: bool = False,
+        span_classes: int = 0,
+    ) -> None:
+        super().__init__()
+        self.max_width = max_width
+        self.head_attention = _linear(context_dim, 1)
+        self.width_embedding = nn.Sequential(
+            nn.Embedding(max_width, width_dim), nn.Dropout(dropout)
+        )
+        nn.init.xavier_uniform_(next(self.width_embedding.parameters()))
+        self.span_input = _SpanLayer(context_dim, head_dim, width_dim, hidden_dim, beside=0)
+        self.span_mlp = _rest_of_mlp(hidden_dim, depth, 1 + span_classes, dropout)
+        self.predicate_mlp = None
+        if score_predicates:
+            rest = _rest_of_mlp(hidden_dim, depth, 1, dropout)
+            self.predicate_mlp = nn.Sequential(_linear(context_dim, hidden_dim), *rest)
+        self.pair_span = _SpanLayer(
+            context_dim, head_dim, width_dim, hidden_dim, beside=context_dim
+        )
+        fan_in = 3 * context_dim + head_dim + width_dim
+        self.pair_predicate = _linear(context_dim, hidden_dim, fan_in=fan_in, bias=False)
+        self.pair_gain = _linear(context_dim, hidden_dim, fan_in=fan_in) if pair_product else None
+        self.pair_mlp = _rest_of_mlp(hidden_dim, depth, num_roles, dropout)
+        self.distance = None
+        if distance_features:
+            self.distance = nn.Embedding(2 * len(_DISTANCE_BOUNDS) + 1, hidden_dim)
+            nn.init.normal_(self.distance.weight, std=0.1)
+        self.register_buffer("bounds", torch.tensor(_DISTANCE_BOUNDS), persistent=False)
+
+    def score_predicates(self, tokens: Tokens) -> Tensor:
+        """Equation 10, or zeros for a model that is given its predicates. Shape: (batch, length)"""
+        if self.predicate_mlp is None:
+            return tokens.context.new_zeros(tokens.context.shape[:2], dtype=torch.float32)
+        return self.predicate_mlp(tokens.context).squeeze(2).float()
+
+    def score_spans(self, tokens: Tokens) -> tuple[Tensor, Tensor]:
+        """Equation 9 for every span that fits in the padded length.
+
+        Returns each span's key, ``start * max_width + width - 1``, with the shape (spans,), and its
+        scores, (batch, spans, 1 + span_classes).
+        """
+        batch, length, _ = tokens.context.shape
+        keys = torch.arange(length * self.max_width)
+        first = keys.div(self.max_width, rounding_mode="floor")
+        fits = first + keys % self.max_width < length
+        counts = first[fits].div(_STARTS_A_BLOCK, rounding_mode="floor").bincount().tolist()
+        keys = keys[fits].to(tokens.context.device)
+        projected, head_logits = self.span_input.project(tokens), self._head_logits(tokens)
+        scores = []
+        for number, block in enumerate(keys.split(counts)):
+            low = number * _STARTS_A_BLOCK
+            seen = slice(low, low + _STARTS_A_BLOCK + self.max_width - 1)
+            first, last = self.end_points(block[None])
+            widths = self.width_embedding((last - first).expand(batch if self.training else 1, -1))
+            hidden = self.span_input(
+                projected[:, :, seen], head_logits[:, seen], first - low, last - low, widths
+            )
+            scores.append(self.span_mlp(hidden))
+        return keys, torch.cat(scores, dim=1).float()
+
+    def score_pairs(self, tokens: Tokens, predicates: Tensor, span_keys: Tensor) -> Tensor:
+        """Equation 11. Shape: (batch, predicates, spans, roles)"""
+        first, last = self.end_points(span_keys)
+        widths = self.width_embedding(last - first)
+        projected = self.pair_span.project(tokens)
+        # Shape: (batch, 1, spans, hidden)
+        spans = self.pair_span(projected, self._head_logits(tokens), first, last, widths)[:, None]
+        scores = []
+        for chunk in predicates.split(max(1, _PAIRS_A_CHUNK // span_keys.numel()), dim=1):
+            # Shape: (batch, predicates, 1, context_dim)
+            context = tokens.context.take_along_dim(chunk[:, :, None], dim=1)[:, :, None]
+            if self.pair_gain is None:
+                hidden = self.pair_predicate(context) + spans
+            else:
+                hidden = self.pair_predicate(context).addcmul(spans, 1 + self.pair_gain(context))
+            if self.distance is not None:
+                hidden = hidden + self._distances(self.distance, chunk, first, last).to(
+                    hidden.dtype
+                )
+            scores.append(self.pair_mlp(hidden))
+        return torch.cat(scores, dim=1).float()
+
+    def end_points(self, keys: Tensor) -> tuple[Tensor, Tensor]:
+        """The first and last token of each span."""
+        first = keys.div(self.max_width, rounding_mode="floor")
+        return first, first + keys % self.max_width
+
+    def _head_logits(self, tokens: Tokens) -> Tensor:
+        return self.head_attention(tokens.context).squeeze(2)
+
+    def _distances(
+        self, embedding: nn.Embedding, predicates: Tensor, first: Tensor, last: Tensor
+    ) -> Tensor:
+        bounds = self.get_buffer("bounds")
+        after = torch.bucketize(first[:, None] - predicates[:, :, None], bounds, right=True)
+        before = torch.bucketize(predicates[:, :, None] - last[:, None], bounds, right=True)
+        return embedding(len(bounds) + after - before)

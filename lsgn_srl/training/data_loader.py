@@ -1,0 +1,35 @@
+"""A loader that gives every rank the same number of batches."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import torch
+from allennlp.common.util import is_distributed
+from allennlp.data import DataLoader
+from allennlp.data.data_loaders import MultiProcessDataLoader
+from allennlp.nn.util import dist_reduce_sum, move_to_device
+
+from lsgn_srl.structures import Sentence
+from lsgn_srl.structures.example import Example
+
+_FILLER = Example(Sentence(("-",)), labelled=True, predicates=(0,))
+
+
+@DataLoader.register("lsgn_loader")
+class EvenDataLoader(MultiProcessDataLoader):
+    """AllenNLP ends an epoch when the first rank runs out, and drops what the others still hold.
+
+    Here a rank that has run out gets filler batches, which add nothing to the loss or the metric,
+    until all have. In a single process this is AllenNLP's own loader.
+    """
+
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        if not is_distributed():
+            yield from super().__iter__()
+            return
+        batches = super().__iter__()
+        while dist_reduce_sum(int((batch := next(batches, None)) is not None)):
+            if batch is None:
+                batch = {**self.reader.batch([_FILLER], self._vocab), "filler": True}
+                batch = move_to_device(batch, self.cuda_device or torch.device("cpu"))
+            yield batch
