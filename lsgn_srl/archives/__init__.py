@@ -1,0 +1,3 @@
+"""Opening, combining and fine-tuning trained archives."""
+
+import allennlp  # noqa: F401  (Registers the plugin first, so that no import order is circular.)

@@ -1,0 +1,104 @@
+"""Writing one self-contained archive from trained ones."""
+
+import json
+import tarfile
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import safetensors.torch
+import torch
+from allennlp.common import Params
+from allennlp.models import Model
+from allennlp.models.archival import CONFIG_NAME
+
+from lsgn_srl import files
+from lsgn_srl.archives.loading import Config, Loaded, load_archive, reader_config
+from lsgn_srl.errors import SrlError
+from lsgn_srl.files import PathLike
+from lsgn_srl.models import weights
+from lsgn_srl.models.ensemble import shared_roles
+from lsgn_srl.models.member import joint_vocabulary
+from lsgn_srl.models.pipeline import check_stages
+from lsgn_srl.models.predicate_detector import PredicateDetector
+
+# All else in a config concerns one training run, and names paths on the machine that ran it.
+_KEPT_KEYS = (
+    "dataset_reader",
+    "validation_dataset_reader",
+    "model",
+    "data_loader",
+    "validation_data_loader",
+    "trainer",
+)
+
+
+def _combine(kind: str, members: Mapping[str, Loaded]) -> Loaded:
+    entries = {
+        name: {
+            "name": name,
+            "model": member.config["model"],
+            "dataset_reader": reader_config(member.config),
+        }
+        for name, member in members.items()
+    }
+    last = list(members.values())[-1]
+    if kind == "lsgn_ensemble":
+        entries = {"members": entries, "decoding": last.config["model"].get("decoding")}
+    config: Config = {
+        "model": {"type": kind, **entries},
+        "dataset_reader": {
+            "type": "lsgn_corpus",
+            "token_indexers": {},
+            "language": last.reader.language,
+        },
+        "validation_data_loader": {"batch_sampler": {"type": "lsgn_batches", "by_length": True}},
+    }
+    vocab = joint_vocabulary({name: member.model.vocab for name, member in members.items()})
+    model = Model.from_params(vocab=vocab, params=Params(config["model"]).duplicate())
+    for name, member in members.items():
+        holder = model.members[name] if kind == "lsgn_ensemble" else model.get_submodule(name)
+        holder.model.load_state_dict(member.model.state_dict())
+    return Loaded(model, last.reader, config)
+
+
+def _assemble(archives: Sequence[PathLike]) -> Loaded:
+    """Taggers make an ensemble; a detector and whatever else there is make a pipeline."""
+    loaded = [(str(path), load_archive(path)) for path in archives]
+    if len(loaded) == 1:
+        return loaded[0][1]
+    detectors = [item for item in loaded if isinstance(item[1].model, PredicateDetector)]
+    taggers = [item for item in loaded if not isinstance(item[1].model, PredicateDetector)]
+    if len(detectors) > 1:
+        raise SrlError(f"{detectors[1][0]}: a second predicate detector, and a pipeline has one")
+    tagger = taggers[0][1]
+    if len(taggers) > 1:
+        shared_roles({path: member.model for path, member in taggers})
+        tagger = _combine("lsgn_ensemble", {f"tagger{i}": t for i, (_, t) in enumerate(taggers, 1)})
+    if not detectors:
+        return tagger
+    check_stages(detectors[0][1].model, tagger.model)
+    return _combine("lsgn_pipeline", {"detector": detectors[0][1], "tagger": tagger})
+
+
+def _anonymous(member: tarfile.TarInfo) -> tarfile.TarInfo:
+    member.uid = member.gid = 0
+    member.uname = member.gname = ""
+    return member
+
+
+def bundle(archives: Sequence[PathLike], output: PathLike, *, compact: bool = False) -> None:
+    model, _, config = _assemble(archives)
+    with files.replacing(output, inputs=archives) as scratch, tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        kept = {key: config[key] for key in _KEPT_KEYS if key in config}
+        (folder / CONFIG_NAME).write_text(json.dumps(kept, indent=2) + "\n", encoding="utf-8")
+        model.vocab.save_to_files(folder / "vocabulary")
+        (folder / "vocabulary" / ".lock").unlink(missing_ok=True)
+        if compact:
+            safetensors.torch.save_file(weights.compact_state(model), folder / weights.COMPACT_NAME)
+        else:
+            torch.save(model.state_dict(), folder / "weights.th")
+        with tarfile.open(scratch, "w:gz") as archive:
+            for path in sorted(folder.iterdir()):
+                archive.add(path, path.name, filter=_anonymous)

@@ -1,0 +1,1 @@
+"""The ``lsgn-srl`` command."""

@@ -1,0 +1,22 @@
+"""Convert a corpus to another format.
+
+lsgn-srl convert ewt/dev.gold_conll dev.jsonlines --to jsonlines
+"""
+
+import argparse
+
+from lsgn_srl import formats
+from lsgn_srl.commands.options import add_from
+from lsgn_srl.formats.corpus import source_files
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("input", metavar="IN", help="a file, a folder, or - for standard input")
+    parser.add_argument("output", metavar="OUT", help="a file, or - for standard output")
+    parser.add_argument("--to", required=True, choices=formats.FORMATS)
+    add_from(parser)
+
+
+def run(options: argparse.Namespace) -> None:
+    sentences = formats.read(options.input, options.source_format)
+    formats.write(sentences, options.output, options.to, inputs=source_files(options.input))

@@ -1,0 +1,3 @@
+"""From requests to answers, for every model."""
+
+import allennlp  # noqa: F401  (Registers the plugin first, so that no import order is circular.)
