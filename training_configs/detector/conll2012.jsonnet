@@ -1,0 +1,1 @@
+(import '../lib/tagger_paper.libsonnet').detector('lsgn_conll2012')

@@ -1,0 +1,1 @@
+(import '../lib/transformer.libsonnet').detector('lsgn_conll2012')

@@ -1,0 +1,1 @@
+(import '../lib/span_graph_paper.libsonnet')('lsgn_conll2012', elmo=true)

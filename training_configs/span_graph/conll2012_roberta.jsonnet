@@ -1,0 +1,1 @@
+(import '../lib/transformer.libsonnet').span_graph('lsgn_conll2012')

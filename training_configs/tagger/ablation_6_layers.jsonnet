@@ -1,0 +1,1 @@
+(import '../lib/tagger_paper.libsonnet').tagger('lsgn_conll2005', encoder={ num_layers: 6 })

@@ -1,0 +1,1 @@
+(import '../lib/transformer.libsonnet').tagger('lsgn_corpus')
