@@ -1,5 +1,17 @@
-"""The package's metadata is in pyproject.toml."""
+"""The package's metadata is in pyproject.toml. This adds the configs, from outside the package."""
 
-from setuptools import setup
+from setuptools import find_packages, setup
 
-setup()
+CONFIGS = "lsgn_srl.bundled.training_configs"
+
+setup(
+    packages=[*find_packages(include=["lsgn_srl*"]), CONFIGS],
+    package_dir={CONFIGS: "training_configs"},
+    package_data={
+        CONFIGS: ["*/*.jsonnet", "*/*.libsonnet"],
+        "lsgn_srl": ["py.typed"],
+        "lsgn_srl.bundled": ["english/*", "english/vocabulary/*"],
+        "lsgn_srl.visualization": ["templates/*"],
+    },
+    include_package_data=False,
+)

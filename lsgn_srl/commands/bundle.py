@@ -3,7 +3,7 @@
 Several taggers become an ensemble. A predicate detector with a tagger, several taggers or an
 ensemble becomes a pipeline. One archive alone is rewritten without its training paths.
 
-    lsgn-srl bundle runs/detector/model.tar.gz runs/tagger/model.tar.gz -o pipeline.tar.gz
+Example: lsgn-srl bundle runs/detector/model.tar.gz runs/tagger/model.tar.gz -o pipeline.tar.gz
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """Convert a corpus to another format.
 
-lsgn-srl convert ewt/dev.gold_conll dev.jsonlines --to jsonlines
+Example: lsgn-srl convert ewt/dev.gold_conll dev.jsonlines --to jsonlines
 """
 
 import argparse

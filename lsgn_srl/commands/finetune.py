@@ -1,6 +1,6 @@
 """Train a model further on your own file, in any format, new roles included.
 
-lsgn-srl finetune my_data.bio runs/mine --epochs 20
+Example: lsgn-srl finetune my_data.bio runs/mine --epochs 20
 """
 
 import argparse

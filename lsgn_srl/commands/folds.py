@@ -2,7 +2,7 @@
 
 Writes OUT/N/train.FORMAT and OUT/N/dev.FORMAT for each fold N from 1.
 
-    lsgn-srl folds ewt/train.gold_conll folds --folds 5
+Example: lsgn-srl folds ewt/train.gold_conll folds --folds 5
 """
 
 import argparse

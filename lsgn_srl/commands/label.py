@@ -3,7 +3,7 @@
 JSON lines are requests, and each gets one answer. Plain text is split into sentences line by line,
 and each sentence gets one. The exit status is 1 if any line could not be answered.
 
-    echo "Lena sold the boat." | lsgn-srl label
+Example: echo "Lena sold the boat." | lsgn-srl label
 """
 
 import argparse

@@ -11,7 +11,18 @@ from importlib.metadata import version
 from lsgn_srl.errors import SrlError
 
 # Each is a module here, with a docstring whose last paragraph is an example.
-_COMMANDS = ("label", "score", "convert", "finetune", "folds", "bundle", "prepare-ewt")
+_COMMANDS = (
+    "label",
+    "score",
+    "analyze",
+    "show",
+    "convert",
+    "finetune",
+    "folds",
+    "bundle",
+    "prepare-ewt",
+    "path",
+)
 _ALLENNLP_COMMANDS = ("train", "evaluate", "predict")
 
 
@@ -21,12 +32,12 @@ def _parser() -> argparse.ArgumentParser:
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name in _COMMANDS:
         module = import_module(f"lsgn_srl.commands.{name.replace('-', '_')}")
-        description, _, example = (module.__doc__ or "").rpartition("\n\n")
+        description, _, example = (module.__doc__ or "").rpartition("\n\nExample: ")
         subparser = subparsers.add_parser(
             name,
             help=description.partition("\n")[0],
             description=description,
-            epilog=f"example:\n{example}",
+            epilog=f"example:\n    {example}",
             formatter_class=argparse.RawDescriptionHelpFormatter,
         )
         module.add_arguments(subparser)

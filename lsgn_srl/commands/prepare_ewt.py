@@ -2,7 +2,7 @@
 
 Writes OUT/train.gold_conll, OUT/dev.gold_conll and OUT/test.gold_conll.
 
-    lsgn-srl prepare-ewt ewt
+Example: lsgn-srl prepare-ewt ewt
 """
 
 import argparse

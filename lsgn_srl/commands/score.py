@@ -1,6 +1,6 @@
 """Score predictions with the official metric, end to end.
 
-lsgn-srl score ewt/dev.gold_conll predictions.jsonl
+Example: lsgn-srl score ewt/dev.gold_conll predictions.jsonl
 """
 
 import argparse

@@ -74,7 +74,11 @@ def _misfit(skeleton: Block | None, tokens: Sequence[tuple[str, str]] | None) ->
     if len(tokens) != len(skeleton.lines):
         return f"UD has {len(tokens)} words and PropBank {len(skeleton.lines)}"
     differing = sum(a != b for (_, a), b in zip(tokens, skeleton.columns[4], strict=True))
-    return f"{differing} POS tags differ" if differing > max(_TAG_TOLERANCE, len(tokens) // 2) else None
+    return (
+        f"{differing} POS tags differ"
+        if differing > max(_TAG_TOLERANCE, len(tokens) // 2)
+        else None
+    )
 
 
 def _fill(name: str, skeleton_file: Path, words_file: Path) -> Iterator[str]:

@@ -9,6 +9,8 @@ from lsgn_srl.formats.answers import to_answer
 from lsgn_srl.predictors.engine import Engine
 from lsgn_srl.predictors.requests import Job
 from lsgn_srl.structures import Sentence
+from lsgn_srl.visualization.layout import view
+from lsgn_srl.visualization.pages import frames_fragment
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,10 @@ class LabelledText:
     def to_json(self) -> dict[str, Any]:
         """The answer that a ``{"text": ...}`` request gets."""
         return {"sentences": [to_answer(sentence) for sentence in self.sentences]}
+
+    def _repr_html_(self) -> str:
+        """Jupyter draws the frames with this."""
+        return frames_fragment(map(view, self.sentences))
 
 
 class Labeller:

@@ -1,6 +1,7 @@
 """Pairing gold sentences and frames with predicted ones."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import zip_longest
 
 from lsgn_srl.formats.props import has_words
@@ -32,6 +33,11 @@ def paired_sentences(
         if not _same_words(one, two):
             raise two.error(f"sentence {number} has other words than in {there}")
         yield one, two
+
+
+def with_words(sentence: Sentence, other: Sentence) -> Sentence:
+    """A sentence from a props file takes the words of its counterpart."""
+    return sentence if has_words(sentence) else replace(sentence, words=other.words)
 
 
 def paired_frames(

@@ -1,0 +1,1 @@
+"""The analyses of both papers, for any system's predictions."""

@@ -1,0 +1,1 @@
+"""Frames and reports, in the terminal and as pages."""
