@@ -2,12 +2,12 @@
 local transformer = import '../lib/transformer.libsonnet';
 
 transformer.span_graph('lsgn_corpus', encoder='intfloat/e5-small-v2') {
-  encoder_rate:: 2e-4,
+  pretrained+:: { revision: 'ffb93f3bd4047442299a41ebb6fa998a38507c52' },
+  encoder_rate:: 3e-4,
   model+: {
     text_field_embedder+: {
       token_embedders+: { pieces+: { frozen: ['^embeddings', 'layer\\.[0-5]\\.'] } },
     },
   },
-  data_loader+: { batch_sampler+: { max_tokens: 2000 } },
-  trainer+: { num_epochs: 15, learning_rate_scheduler+: { warmup_steps: 200 } },
+  trainer+: { num_epochs: 11, learning_rate_scheduler+: { warmup_steps: 150 } },
 }
