@@ -22,7 +22,7 @@ def load(
     Args:
         archive: A ``model.tar.gz``, its unpacked folder or a URL; by default the English model.
         device: ``"cpu"``, ``"cuda"`` or ``"cuda:N"``.
-        precision: ``"float32"``, ``"half"``, or on a CPU ``"int8"``.
+        precision: ``"float32"``, on a GPU ``"half"``, or on a CPU ``"int8"``.
         encoder: A folder with the model's transformer, in place of the Hugging Face hub.
         language: The spaCy language that splits text, in place of the archive's.
         hide_empty: Leave out frames that have no argument.

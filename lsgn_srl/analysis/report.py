@@ -18,7 +18,7 @@ Report = dict[str, Any]
 
 def _skipped(gold: Sequence[Sentence]) -> dict[str, str]:
     """The analyses whose input is missing, each with the reason."""
-    skipped = {}
+    skipped: dict[str, str] = {}
     if not any(map(constituents, gold)):
         reason = "the gold data has no parse trees"
         skipped |= {"attachments": reason, "constituent_agreement": reason}

@@ -52,7 +52,8 @@ def run(options: argparse.Namespace) -> None:
     curves = dict(zip(_names(options.runs), map(learning_curve, options.runs), strict=True))
     paths = [options.gold, *options.predicted]
     gold, *systems = (list(formats.read(path, options.source_format)) for path in paths)
-    inside, skipped = None, {}
+    inside = None
+    skipped: dict[str, str] = {}
     if options.model:
         from lsgn_srl.inspection.report import inspect, predict
         from lsgn_srl.predictors.loading import load_engine

@@ -61,7 +61,8 @@ class TransformerIndexer(TokenIndexer):
         words = self._split([token.ensure_text()[:_LONGEST_WORD] for token in tokens])
         pieces = [piece for word in words for piece in word]
         owners = [index for index, word in enumerate(words) for _ in word]
-        indexed = self.get_empty_token_list() | {"mask": [True] * len(words)}
+        indexed = self.get_empty_token_list()
+        indexed["mask"] = [True] * len(words)
         margin, done = self._room // 4, 0
         while done < len(pieces):
             start = max(0, min(done - margin, len(pieces) - self._room))

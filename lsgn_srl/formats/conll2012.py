@@ -4,6 +4,7 @@ Columns: document, part, token index, word, POS, parse, lemma, frameset, word se
 entity, a bracket column a predicate, coreference.
 """
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
@@ -14,11 +15,11 @@ from lsgn_srl.structures import Sentence
 
 UNKNOWN_SENSE = "XX"
 UNNAMED_DOCUMENT = "-"
-DOCUMENT_MARKS = ("#begin document", "#end document")
+DOCUMENT_MARK = re.compile(r"\s*#\s*(begin|end)\s+document\b")
 
 
 def read(lines: Iterable[Line]) -> Iterator[Sentence]:
-    rows = (line for line in lines if not line.text.lstrip().startswith(DOCUMENT_MARKS))
+    rows = (line for line in lines if not DOCUMENT_MARK.match(line.text))
     for block in columns.blocks(rows, index_column=2):
         block.require(12, "CoNLL-2012")
         document, part, _, _, pos, parse, lemmas, framesets, *rest = block.columns

@@ -10,7 +10,7 @@ from lsgn_srl.structures.brackets import is_cell
 def detect(line: Line) -> str:
     text = line.text.strip()
     cells = columns.split_cells(text)
-    if text.startswith(conll2012.DOCUMENT_MARKS):
+    if conll2012.DOCUMENT_MARK.match(text):
         return "conll2012"
     if text.startswith("{") and text[1:].lstrip().startswith('"'):
         with line.blamed():

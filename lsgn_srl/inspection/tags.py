@@ -1,4 +1,4 @@
-"""The tagger's scores before decoding (He et al. 2017, Table 6 and Figure 7), on gold predicates."""
+"""The tagger's raw scores (He et al. 2017, Table 6 and Figure 7), on gold predicates."""
 
 from collections.abc import Iterator, Sequence
 

@@ -69,7 +69,7 @@ class SrlModel(Model, Generic[Scored]):
         tokens: TextFieldTensors | None = None,
         filler: bool = False,
     ) -> dict[str, Any]:
-        """Training takes only the loss: decoding would slow each step, for a figure under dropout."""
+        """Training takes only the loss: decoding would slow it, for a figure under dropout."""
         scored = self.score(tokens or {}, examples)
         labelled = all(example.labelled for example in examples)
         output: dict[str, Any] = {}

@@ -126,11 +126,13 @@ class SpanGraph(SrlModel[SpanGraphScores]):
         targets = None
         if all(example.labelled for example in examples):
             targets = SpanTargets(examples, keys, self.roles, self.scorer.max_width)
-        forced = targets if self.training and self.gold_in_beams else None
+        forced_predicates = forced_spans = None
+        if targets and self.training and self.gold_in_beams:
+            forced_predicates, forced_spans = targets.is_predicate, targets.is_argument
 
-        predicates = self._predicate_beam(predicate_scores, mask, examples, forced)
+        predicates = self._predicate_beam(predicate_scores, mask, examples, forced_predicates)
         sizes = [self._beam_size(self.arguments_per_word, example) for example in examples]
-        arguments = prune(span_scores[:, :, 0], span_mask, sizes, forced and forced.is_argument)
+        arguments = prune(span_scores[:, :, 0], span_mask, sizes, forced_spans)
         pairs = self.scorer.score_pairs(encoded, predicates.indices, keys[arguments.indices])
         unary = predicates.scores[:, :, None] + arguments.scores[:, None]
         return SpanGraphScores(
@@ -153,7 +155,7 @@ class SpanGraph(SrlModel[SpanGraphScores]):
         return example.known_predicates if self.needs_predicates else example.predicates
 
     def _predicate_beam(
-        self, scores: Tensor, mask: Tensor, examples: Sequence[Example], forced: SpanTargets | None
+        self, scores: Tensor, mask: Tensor, examples: Sequence[Example], forced: Tensor | None
     ) -> Beam:
         """Given predicates take the beam's place, sentence by sentence."""
         allowed = torch.ones(mask.shape, dtype=torch.bool)
@@ -165,7 +167,7 @@ class SpanGraph(SrlModel[SpanGraphScores]):
                 sizes.append(len(given))
                 allowed[row] = False
                 allowed[row, list(given)] = True
-        return prune(scores, mask & allowed.to(mask.device), sizes, forced and forced.is_predicate)
+        return prune(scores, mask & allowed.to(mask.device), sizes, forced)
 
     def loss(self, scored: SpanGraphScores, examples: Sequence[Example]) -> Tensor:
         """Equation 4 over the pairs in the beams, summed over the batch as in the authors' code."""

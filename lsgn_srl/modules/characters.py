@@ -23,8 +23,9 @@ class CharacterCnn(TokenEmbedder):
         self._output_dim = num_filters * len(widths)
         self.embedding = nn.Embedding(256, embedding_dim, padding_idx=0)
         nn.init.xavier_uniform_(self.embedding.weight[1:])
-        self.filters = nn.ModuleList(nn.Linear(w * embedding_dim, num_filters) for w in widths)
-        for linear in self.filters:
+        filters = [nn.Linear(width * embedding_dim, num_filters) for width in widths]
+        self.filters = nn.ModuleList(filters)
+        for linear in filters:
             nn.init.xavier_uniform_(linear.weight)
 
     def get_output_dim(self) -> int:

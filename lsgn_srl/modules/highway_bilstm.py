@@ -40,12 +40,13 @@ class _Layer(nn.Module):
     def __init__(self, input_size: int, hidden_size: int, recurrent_dropout: float) -> None:
         super().__init__()
         self.recurrent_dropout = recurrent_dropout
-        self.inputs = nn.ModuleList(nn.Linear(input_size, 3 * hidden_size) for _ in range(2))
+        inputs = [nn.Linear(input_size, 3 * hidden_size) for _ in range(2)]
+        self.inputs = nn.ModuleList(inputs)
         self.recurrent = nn.Parameter(torch.empty(2, hidden_size, 3 * hidden_size))
         bound = (6 / (1 + hidden_size)) ** 0.5  # Glorot's, for a 1 x hidden matrix.
         self.initial = nn.Parameter(torch.empty(2, 2, hidden_size).uniform_(-bound, bound))
         with torch.no_grad():
-            for direction, linear in enumerate(self.inputs):
+            for direction, linear in enumerate(inputs):
                 # One orthonormal block a gate, over the input and the state stacked.
                 blocks = [torch.empty(hidden_size, input_size + hidden_size) for _ in range(3)]
                 stacked = torch.cat([nn.init.orthogonal_(block) for block in blocks])
@@ -70,7 +71,7 @@ class _Layer(nn.Module):
 
 @Seq2SeqEncoder.register("lsgn_highway_bilstm")
 class HighwayBiLstm(Seq2SeqEncoder):
-    """``recurrent_dropout`` masks the previous output, once a sequence; ``dropout`` each layer's."""
+    """``recurrent_dropout`` masks the previous output, once a sequence; ``dropout`` a layer's."""
 
     def __init__(
         self,
@@ -84,8 +85,9 @@ class HighwayBiLstm(Seq2SeqEncoder):
         self._input_size, self._output_size = input_size, 2 * hidden_size
         sizes = [input_size] + [self._output_size] * (num_layers - 1)
         self.layers = nn.ModuleList(_Layer(size, hidden_size, recurrent_dropout) for size in sizes)
-        self.highways = nn.ModuleList(nn.Linear(size, size) for size in sizes[1:])
-        for highway in self.highways:
+        highways = [nn.Linear(size, size) for size in sizes[1:]]
+        self.highways = nn.ModuleList(highways)
+        for highway in highways:
             nn.init.xavier_uniform_(highway.weight)
         self.dropout = nn.Dropout(dropout)
 

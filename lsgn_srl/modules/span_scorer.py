@@ -61,7 +61,7 @@ class _SpanLayer(nn.Module):
     def forward(
         self, projected: Tensor, head_logits: Tensor, first: Tensor, last: Tensor, widths: Tensor
     ) -> Tensor:
-        """``first`` and ``last`` are inclusive, (batch or 1, spans). Gives (batch, spans, outputs)."""
+        """From inclusive end points, (batch or 1, spans), to (batch, spans, outputs)."""
         positions = torch.arange(projected.size(2), device=first.device)
         first, last = first[:, :, None], last[:, :, None]
         outside = (positions < first) | (positions > last)

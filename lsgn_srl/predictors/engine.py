@@ -34,7 +34,7 @@ class Engine:
         self.model, self.reader = model, reader
         self.splitter = Splitter(language or reader.language)
         self.hide_empty = hide_empty
-        self.half_precision: torch.dtype | None = None
+        self.half_precision = False
 
     @property
     def batch_tokens(self) -> int:
@@ -60,10 +60,9 @@ class Engine:
     @torch.no_grad()
     def score(self, examples: Sequence[Example]) -> Any:
         """The model's own scores for one batch."""
-        device, half = self.model.device, self.half_precision
         tokens = self.reader.batch(examples, self.model.vocab).get("tokens", {})
-        with nullcontext() if half is None else torch.autocast(device.type, half):
-            return self.model.score(move_to_device(tokens, device), examples)
+        with torch.autocast("cuda") if self.half_precision else nullcontext():
+            return self.model.score(move_to_device(tokens, self.model.device), examples)
 
     @torch.no_grad()
     def label(self, examples: Sequence[Example]) -> list[Sentence]:

@@ -14,7 +14,9 @@ _SMALLEST_QUANTIZED = 100_000
 def set_precision(engine: Engine, precision: str) -> None:
     on_gpu = engine.model.device.type == "cuda"
     if precision == "half":
-        engine.half_precision = torch.float16 if on_gpu else torch.bfloat16
+        if not on_gpu:
+            raise SrlError("half runs on a GPU only; on the CPU use int8")
+        engine.half_precision = True
     elif precision == "int8":
         if on_gpu:
             raise SrlError("int8 runs on the CPU only; on a GPU use half")

@@ -8,7 +8,7 @@ from lsgn_srl.structures.sentence import Sentence
 
 @dataclass(frozen=True)
 class Example:
-    """``labelled`` says that the sentence's frames are gold. ``predicates`` are given, not found."""
+    """If ``labelled``, the sentence's frames are gold. ``predicates`` are given, not found."""
 
     sentence: Sentence
     labelled: bool = False

@@ -137,7 +137,7 @@ class Sentence:
 
     @property
     def genre(self) -> str | None:
-        """The folder that names a genre in the document's path: ``nw``, or ``weblog`` in the EWT."""
+        """The folder that names a genre in the document's path, such as ``nw`` or ``weblog``."""
         folders = (self.document or "").removeprefix("google/ewt/").split("/")[:-1]
         return folders[0] if folders else None
 

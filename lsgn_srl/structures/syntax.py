@@ -26,7 +26,7 @@ def constituents(sentence: Sentence) -> dict[Span, str] | None:
 
 
 def tree_layers(parse: str, length: int) -> dict[str, tuple[str, ...]]:
-    """The ``pos`` and ``parse`` layers for a tree such as ``(S (NP (NNS Owls)) (VP (VBP hunt)))``."""
+    """The ``pos`` and ``parse`` layers of ``(S (NP (NNS Owls)) (VP (VBP hunt)))``."""
     from nltk import Tree  # Slow to import, and only requests that carry a parse need it.
 
     try:

@@ -10,7 +10,7 @@ _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#
 _MARKERS = "os^Dv*PX"
 _HATCHES = ("", "///", "...", "xxx", "\\\\\\", "---")
 # Text stays text, and a name with dollar signs is not read as mathematics.
-_STYLE = {"svg.fonttype": "none", "text.parse_math": False, "svg.hashsalt": "lsgn_srl"}
+_STYLE: Any = {"svg.fonttype": "none", "text.parse_math": False, "svg.hashsalt": "lsgn_srl"}
 
 Series = Mapping[str, Mapping[Any, float]]
 

@@ -1,0 +1,32 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: install demo test lint install-check
+
+install: .venv/.installed
+
+# AllenNLP's pins cannot be met on current Python, so pyproject.toml lists what it really needs.
+# allennlp-models is the tests' oracle; the empty punkt folder stops it from downloading on import.
+.venv/.installed: pyproject.toml setup.py
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install -e '.[dev]'
+	$(BIN)/pip install --no-deps allennlp==2.10.1 allennlp-models==2.10.1
+	mkdir -p .venv/nltk_data/tokenizers/punkt/PY3
+	touch $@
+
+demo: install
+	$(BIN)/lsgn-srl label fixtures/demo.txt --hide-empty -o .venv/demo.jsonl
+	$(BIN)/lsgn-srl show .venv/demo.jsonl
+
+test: install
+	$(BIN)/pytest
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+PYTHONS ?= python3.10 python3.11 python3.12
+install-check: install
+	$(BIN)/python tests/install_check.py $(PYTHONS)

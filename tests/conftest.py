@@ -1,0 +1,68 @@
+import logging
+import os
+import sys
+from typing import NamedTuple
+
+import pytest
+from hypothesis import settings
+
+from lsgn_srl.commands.main import main
+from tests import tiny
+from tests.support import ARCHIVES, KINDS
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150)
+settings.load_profile("seeded")
+# The models here are too small to gain from threads.
+os.environ["OMP_NUM_THREADS"] = "1"
+os.environ["TOKENIZERS_PARALLELISM"] = "false"
+
+
+class Outcome(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def cli(capsys):
+    """Runs `lsgn-srl` in this process, and expects the exit status `status`."""
+
+    def run(*arguments, status=0):
+        capsys.readouterr()
+        outcome = Outcome(main([str(argument) for argument in arguments]), *capsys.readouterr())
+        assert outcome.status == status, outcome.err
+        return outcome
+
+    return run
+
+
+@pytest.fixture
+def refusal(cli):
+    """The one line with which a command fails."""
+
+    def run(*arguments):
+        [line] = cli(*arguments, status=1).err.splitlines()
+        return line
+
+    return run
+
+
+@pytest.fixture(autouse=True)
+def _restore_logging():
+    """AllenNLP's training takes over the root logger and the exception hook."""
+    root = logging.getLogger()
+    before = root.handlers[:], root.level, sys.excepthook
+    yield
+    root.handlers, level, sys.excepthook = before
+    root.setLevel(level)
+    logging.getLogger("allennlp").setLevel(logging.NOTSET)
+
+
+@pytest.fixture(params=KINDS)
+def archive(request):
+    return ARCHIVES / f"{request.param}.tar.gz"
+
+
+@pytest.fixture(scope="session")
+def encoder(tmp_path_factory):
+    return tiny.write_encoder(tmp_path_factory.mktemp("encoder"))

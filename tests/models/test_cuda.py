@@ -1,0 +1,49 @@
+import json
+
+import pytest
+import torch
+
+from lsgn_srl.modules.alternating_lstm import AlternatingHighwayLstm
+from lsgn_srl.modules.highway_bilstm import HighwayBiLstm
+from tests import tiny
+from tests.support import GOLD, json_lines, without_scores
+
+pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
+
+
+@pytest.mark.parametrize("precision", ["float32", "half"])
+def test_a_gpu_gives_the_same_frames(cli, archive, precision):
+    on_cpu, on_gpu = (
+        without_scores(json_lines(cli("label", GOLD, "--model", archive, *options).out))
+        for options in ([], ["--device", "cuda", "--precision", precision])
+    )
+    assert on_gpu == on_cpu
+
+
+@pytest.mark.parametrize("amp", [False, True])
+@pytest.mark.parametrize("model", ["span_graph", "tagger", "detector"])
+def test_training(model, amp, tmp_path):
+    config = tiny.read_config(f"{model}/tiny")
+    config["trainer"].update(cuda_device=0, use_amp=amp)
+    tiny.train(config, tmp_path)
+    metric = "best_validation_" + config["trainer"]["validation_metric"][1:]
+    assert json.loads((tmp_path / "metrics.json").read_text())[metric] > 0.8
+
+
+@pytest.mark.parametrize("model", ["span_graph", "tagger", "detector"])
+def test_a_transformer_in_mixed_precision(cli, model, encoder, tmp_path):
+    config = tiny.shrink(tiny.read_config(f"{model}/ewt_roberta"), encoder)
+    config["trainer"].update(cuda_device=0, use_amp=True)
+    options = ["--model", tiny.train(config, tmp_path), "--device", "cuda", "--precision", "half"]
+    assert len(json_lines(cli("label", GOLD, *options).out)) == 8
+
+
+@pytest.mark.parametrize("kind", [AlternatingHighwayLstm, HighwayBiLstm])
+def test_gradients_equal_the_cpus(kind):
+    encoder, inputs = kind(5, 4, 3).double().eval(), torch.randn(2, 6, 5).double()
+    mask = torch.arange(6) < torch.tensor([[3], [6]])
+    gradients = []
+    for device in ("cpu", "cuda"):
+        total = encoder.to(device)(inputs.to(device), mask.to(device)).sum()
+        gradients.append([g.cpu() for g in torch.autograd.grad(total, list(encoder.parameters()))])
+    torch.testing.assert_close(*gradients)

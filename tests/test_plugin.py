@@ -1,0 +1,94 @@
+"""The library inside other people's AllenNLP projects, and AllenNLP on current libraries."""
+
+import inspect
+import json
+import sys
+import types
+
+import numpy
+import pytest
+import torch
+from allennlp.common import Registrable, cached_transformers
+from allennlp.training.learning_rate_schedulers import ReduceOnPlateauLearningRateScheduler
+from allennlp.training.optimizers import SgdOptimizer
+
+from tests.support import CORPORA, REQUESTS, SPAN_GRAPH, json_lines, run
+
+ALLENNLP = [sys.executable, "-m", "allennlp"]
+
+
+@pytest.mark.parametrize(
+    "imports", ["lsgn_srl, allennlp", "allennlp, lsgn_srl", "lsgn_srl.models.span_graph"]
+)
+def test_any_import_order_registers_without_allennlp_models(imports):
+    program = (
+        f"import sys; sys.modules['allennlp_models'] = None; import {imports}\n"
+        "from allennlp.models import Model; print(Model.list_available())"
+    )
+    assert "lsgn_pipeline" in run([sys.executable, "-c", program]).stdout
+
+
+def test_predict_with_a_plugins_file_in_another_folder(tmp_path):
+    (tmp_path / ".allennlp_plugins").write_text("lsgn_srl\n")
+    run([*ALLENNLP, "predict", SPAN_GRAPH, REQUESTS, "--output-file", "out"], cwd=tmp_path)
+    first = json_lines((tmp_path / "out").read_text())[0]
+    assert first["verbs"][0]["description"] == "[ARG0: Lena] [V: sold] [ARG1: the boat] ."
+
+
+@pytest.mark.parametrize(
+    ("model", "encoder"),
+    [("srl", "lsgn_alternating_highway_lstm"), ("simple_tagger", "lsgn_highway_bilstm")],
+)
+def test_other_models_train_with_our_encoders(model, encoder, tmp_path):
+    (tmp_path / "tagged").write_text("Rain###N fell###V\nOwls###N hunt###V mice###N\n")
+    is_srl = model == "srl"
+    config = {
+        "dataset_reader": {"type": "srl" if is_srl else "sequence_tagging"},
+        "train_data_path": str(CORPORA / "conll2012_v12" / "nw") if is_srl else "tagged",
+        "model": {
+            "type": model,
+            "text_field_embedder": {"token_embedders": {"tokens": {"embedding_dim": 6}}},
+            "encoder": {
+                "type": encoder,
+                "input_size": 6 + is_srl,
+                "hidden_size": 8,
+                "num_layers": 2,
+            },
+            **({"binary_feature_dim": 1} if is_srl else {}),
+        },
+        "data_loader": {"batch_size": 2},
+        "trainer": {"num_epochs": 10, "cuda_device": -1, "optimizer": {"type": "adam", "lr": 0.05}},
+    }
+    (tmp_path / "c.json").write_text(json.dumps(config))
+    run([*ALLENNLP, "train", "c.json", "-s", "run", "--include-package", "lsgn_srl"], cwd=tmp_path)
+    first, last = (
+        json.loads((tmp_path / f"run/metrics_epoch_{n}.json").read_text()) for n in (0, 9)
+    )
+    assert last["training_loss"] < 0.7 * first["training_loss"]
+
+
+def test_registered_constructors_avoid_the_unions_that_allennlp_cannot_read():
+    entries = [entry for group in Registrable._registry.values() for entry in group.items()]
+    ours = [kind for name, (kind, _) in entries if name.startswith("lsgn_")]
+    assert len(ours) > 20
+    for kind in ours:
+        for parameter in inspect.signature(kind.__init__).parameters.values():
+            assert not isinstance(parameter.annotation, types.UnionType), (kind, parameter)
+
+
+def test_allennlps_tokenizers_load(encoder):
+    tokenizer = cached_transformers.get_tokenizer(str(encoder), add_special_tokens=False)
+    assert tokenizer.tokenize("ab") == ["a", "##b"]
+
+
+def test_reduce_on_plateau_works():
+    optimizer = SgdOptimizer([("x", torch.zeros(1, requires_grad=True))], lr=1)
+    scheduler = ReduceOnPlateauLearningRateScheduler(optimizer, patience=0)
+    for loss in (1, 2):
+        scheduler.step(loss)
+    assert optimizer.param_groups[0]["lr"] == pytest.approx(0.1)
+
+
+def test_checkpoints_may_hold_numpy_floats(tmp_path):
+    torch.save({"lr": numpy.float64(0.5)}, tmp_path / "state")
+    assert torch.load(tmp_path / "state") == {"lr": 0.5}
