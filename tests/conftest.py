@@ -1,6 +1,4 @@
-import logging
 import os
-import sys
 from typing import NamedTuple
 
 import pytest
@@ -8,7 +6,7 @@ from hypothesis import settings
 
 from lsgn_srl.commands.main import main
 from tests import tiny
-from tests.support import ARCHIVES, KINDS
+from tests.support import ARCHIVES, KINDS, own_logging
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150)
 settings.load_profile("seeded")
@@ -29,7 +27,8 @@ def cli(capsys):
 
     def run(*arguments, status=0):
         capsys.readouterr()
-        outcome = Outcome(main([str(argument) for argument in arguments]), *capsys.readouterr())
+        with own_logging():
+            outcome = Outcome(main([str(argument) for argument in arguments]), *capsys.readouterr())
         assert outcome.status == status, outcome.err
         return outcome
 
@@ -45,17 +44,6 @@ def refusal(cli):
         return line
 
     return run
-
-
-@pytest.fixture(autouse=True)
-def _restore_logging():
-    """AllenNLP's training takes over the root logger and the exception hook."""
-    root = logging.getLogger()
-    before = root.handlers[:], root.level, sys.excepthook
-    yield
-    root.handlers, level, sys.excepthook = before
-    root.setLevel(level)
-    logging.getLogger("allennlp").setLevel(logging.NOTSET)
 
 
 @pytest.fixture(params=KINDS)

@@ -1,9 +1,11 @@
 """Paths and small builders that the tests share."""
 
 import json
+import logging
 import re
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 from hypothesis import strategies as st
@@ -56,6 +58,19 @@ def run(command, **settings):
     done = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=400, **settings)
     assert done.returncode == 0, done.stdout[-3000:] + done.stderr[-3000:]
     return done
+
+
+@contextmanager
+def own_logging():
+    """AllenNLP's commands take over the root logger and the exception hook."""
+    root = logging.getLogger()
+    before = root.handlers[:], root.level, sys.excepthook
+    try:
+        yield
+    finally:
+        root.handlers, level, sys.excepthook = before
+        root.setLevel(level)
+        logging.getLogger("allennlp").setLevel(logging.NOTSET)
 
 
 @st.composite

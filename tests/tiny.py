@@ -6,7 +6,7 @@ import string
 import numpy
 
 from lsgn_srl import formats
-from tests.support import CONFIGS, GOLD
+from tests.support import CONFIGS, GOLD, own_logging
 
 ENCODER_SIZE = 16
 
@@ -98,5 +98,6 @@ def train(config, folder):
     from allennlp.commands.train import train_model
     from allennlp.common import Params
 
-    train_model(Params(config).duplicate(), folder)
+    with own_logging():
+        train_model(Params(config).duplicate(), folder)
     return folder / "model.tar.gz"

@@ -1,8 +1,12 @@
 """Training an archive further on new data, which may bring new roles and senses."""
 
 import copy
+import os
+import sys
 from collections import Counter, defaultdict
+from contextlib import redirect_stdout
 from pathlib import Path
+from unittest import mock
 
 import torch
 from allennlp.commands.train import train_model
@@ -34,10 +38,12 @@ def _extended_vocabulary(vocab: Vocabulary, train: PathLike) -> Vocabulary:
 
 
 def _grown_model(start: Loaded, vocab: Vocabulary) -> Model:
-    """Each old tensor is the leading block of its new one, because labels were only appended."""
+    """New labels are new rows. Each starts as the mean of the old, which cannot beat them all."""
     model = Model.from_params(vocab=vocab, params=Params(start.config["model"]).duplicate())
     old = start.model.state_dict()
     for key, tensor in model.state_dict().items():
+        if tensor.shape != old[key].shape:
+            tensor[:] = old[key].mean(0)
         tensor[tuple(map(slice, old[key].shape))] = old[key]
     return model
 
@@ -90,5 +96,7 @@ def finetune(
     }
     params = Params(copy.deepcopy(config))
     params.to_file(str(folder / "config.json"))
-    train_model(params, folder, recover=True)
+    # Progress bars say enough: AllenNLP would log every setting to standard output.
+    with redirect_stdout(sys.stderr), mock.patch.dict(os.environ, ALLENNLP_LOG_LEVEL="WARNING"):
+        train_model(params, folder, recover=True)
     return folder / "model.tar.gz"

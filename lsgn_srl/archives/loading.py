@@ -78,7 +78,7 @@ def _decoding_overrides(config: Config, decoding: Config) -> None:
             )
         model["unique_core_roles"] = True
     else:
-        model["decoding"] = {**model.get("decoding", {}), "constraints": None, **decoding}
+        model["decoding"] = {**(model.get("decoding") or {}), "constraints": None, **decoding}
 
 
 def load_archive(

@@ -23,6 +23,8 @@ Frames = tuple[Frame, ...]
 
 def labels_of(vocab: Vocabulary, namespace: str) -> list[str]:
     """In the order of their indices, to which an extended vocabulary only appends."""
+    if namespace not in vocab.get_namespaces():  # Asking would add it, empty and unfit to save.
+        return []
     return [label for _, label in sorted(vocab.get_index_to_token_vocabulary(namespace).items())]
 
 

@@ -77,7 +77,9 @@ def test_a_killed_run_recovers_at_its_learning_rate(cli, tmp_path):
             time.sleep(0.02)
         p.kill()
     assert [file.name for file in folder.glob("metrics*")] == ["metrics_epoch_0.json"]
-    assert "Epoch 0/2" not in cli("train", path, "-s", folder, "--recover").out
+    first_epoch = (folder / "metrics_epoch_0.json").read_text()
+    cli("train", path, "-s", folder, "--recover")
+    assert (folder / "metrics_epoch_0.json").read_text() == first_epoch
     [state] = map(torch.load, folder.glob("training_state_*"))
     assert state["optimizer"]["param_groups"][0]["lr"] == pytest.approx(0.02 * 0.9 ** (179 // 7))
     assert (folder / "model.tar.gz").exists()

@@ -1,0 +1,98 @@
+"""The systems that are timed. Each takes sentences, and returns the number of frames it found.
+
+allennlp-models' networks are untrained: its POS rule picks the predicates and its Viterbi search
+does the same work on any scores, so weights do not change its time.
+"""
+
+import argparse
+from collections.abc import Callable
+
+import torch
+from allennlp.data import Vocabulary
+from allennlp.modules import Embedding, Seq2SeqEncoder
+from allennlp.modules.text_field_embedders import BasicTextFieldEmbedder
+from more_itertools import chunked
+
+from benchmarks.measuring import Words
+from lsgn_srl import formats
+from lsgn_srl.predictors.loading import load_engine
+from lsgn_srl.structures import bio
+from lsgn_srl.structures.spelling import normalize
+
+Side = Callable[[Words], int]
+
+_ENCODERS = {"lstm": "lsgn_alternating_highway_lstm", "alternating_lstm": "alternating_lstm"}
+_BERTS = {
+    "srl_bert_minilm": "sentence-transformers/all-MiniLM-L6-v2",
+    "srl_bert_base": "google-bert/bert-base-uncased",
+}
+
+
+def _paper_lstm(name: str) -> Seq2SeqEncoder:
+    return Seq2SeqEncoder.by_name(name)(200, 300, 8, recurrent_dropout_probability=0.1)
+
+
+def _requests(sentences: Words) -> list[dict[str, str]]:
+    return [{"sentence": " ".join(map(normalize, words))} for words in sentences]
+
+
+def _training(name: str, device: str) -> Side:
+    encoder = _paper_lstm(name).to(device)
+
+    def side(sentences: Words) -> int:
+        for batch in chunked(sentences, 80):
+            lengths = torch.tensor([len(words) for words in batch])
+            mask = (torch.arange(int(lengths.max())) < lengths[:, None]).to(device)
+            encoder(torch.randn(*mask.shape, 200, device=device), mask).sum().backward()
+        return 0
+
+    return side
+
+
+def _ours(archive: str | None, device: str, precision: str) -> Side:
+    engine = load_engine(archive, device=device, precision=precision)
+
+    def side(sentences: Words) -> int:
+        answered = engine.run(map(engine.job, _requests(sentences)))
+        return sum(len(job.answer(found)["verbs"]) for job, found in answered)
+
+    return side
+
+
+def _theirs(name: str, options: argparse.Namespace, corpus: Words) -> Side:
+    from allennlp_models import structured_prediction as stock
+
+    vocab = Vocabulary(tokens_to_add={"tokens": sorted({w for words in corpus for w in words})})
+    tags = {
+        t for s in formats.read(options.corpus) for f in s.frames for t in bio.to_tags(f, len(s))
+    }
+    vocab.add_tokens_to_namespace(sorted(tags), "labels")
+    if name in _BERTS:
+        reader = stock.dataset_readers.SrlReader(bert_model_name=_BERTS[name])
+        reader.lowercase_input = True  # It would decide this from the model's name.
+        model = stock.models.SrlBert(vocab, _BERTS[name])
+    else:
+        reader = stock.dataset_readers.SrlReader()
+        embedder = BasicTextFieldEmbedder({"tokens": Embedding(100, vocab=vocab)})
+        model = stock.models.SemanticRoleLabeler(
+            vocab, embedder, _paper_lstm("alternating_lstm"), 100
+        )
+    predictor = stock.predictors.SemanticRoleLabelerPredictor(model.to(options.device), reader)
+
+    def side(sentences: Words) -> int:
+        batches = chunked(_requests(sentences), options.batch_size)
+        return sum(
+            len(a["verbs"]) for batch in batches for a in predictor.predict_batch_json(batch)
+        )
+
+    return side
+
+
+def build(name: str, options: argparse.Namespace, corpus: Words) -> Side:
+    if name in _ENCODERS:
+        return _training(_ENCODERS[name], options.device)
+    if name.startswith("srl"):
+        return _theirs(name, options, corpus)
+    reduced = "int8" if options.device == "cpu" else "half"
+    precision = reduced if name == "bundled_reduced" else "float32"
+    return _ours(vars(options).get(name), options.device, precision)
