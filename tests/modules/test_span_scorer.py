@@ -6,7 +6,14 @@ import torch
 from lsgn_srl.modules import span_scorer
 from lsgn_srl.modules.span_scorer import SpanScorer, Tokens
 
-SIZES = dict(context_dim=5, head_dim=4, num_roles=3, max_width=4, width_dim=2, hidden_dim=6)
+SIZES = {
+    "context_dim": 5,
+    "head_dim": 4,
+    "num_roles": 3,
+    "max_width": 4,
+    "width_dim": 2,
+    "hidden_dim": 6,
+}
 
 
 def span_vector(scorer, context, heads, first, last):
@@ -44,7 +51,7 @@ def test_the_equations(length, monkeypatch):
 
 
 def test_every_tensor_follows_the_device():
-    extras = dict(distance_features=True, pair_product=True, span_classes=2)
+    extras = {"distance_features": True, "pair_product": True, "span_classes": 2}
     scorer = SpanScorer(**SIZES, **extras, depth=2, dropout=0.1, score_predicates=True).to("meta")
     tokens = Tokens(torch.empty(2, 40, 5, device="meta"), torch.empty(2, 40, 4, device="meta"))
     keys, _ = scorer.score_spans(tokens)

@@ -90,7 +90,14 @@ def test_equal_to_the_perl_script_run_both_ways(tmp_path):
 def test_the_command_across_formats_and_without_perl(cli, monkeypatch):
     monkeypatch.setenv("PATH", "")
     report = json.loads(cli("score", GOLD, CORPORA / "gold.props", "--json").out)
-    assert report["overall"] == dict(correct=20, excess=0, missed=0, precision=1, recall=1, f1=1)
+    assert report["overall"] == {
+        "correct": 20,
+        "excess": 0,
+        "missed": 0,
+        "precision": 1,
+        "recall": 1,
+        "f1": 1,
+    }
     assert report["labels"]["R-ARG0"]["correct"] == 2
 
 

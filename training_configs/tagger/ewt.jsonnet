@@ -17,5 +17,5 @@ small.base {
     },
   },
   data_loader+: { batch_sampler+: { max_tokens: 1200 } },
-  trainer+: { num_epochs: 10 },
+  trainer+: { num_epochs: 8 },
 }
