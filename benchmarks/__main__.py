@@ -12,11 +12,13 @@ from contextlib import ExitStack
 from benchmarks import measuring
 from lsgn_srl import formats
 
-# Ours, and theirs.
+# Ours, and theirs. A reduced side runs in int8 on a CPU, and in half precision on a GPU.
 ROWS = (
     ("lstm", "alternating_lstm"),
     ("pipeline", "srl"),
+    ("pipeline_reduced", "srl"),
     ("span_graph", "srl"),
+    ("span_graph_reduced", "srl"),
     ("bundled", "srl_bert_minilm"),
     ("bundled", "srl_bert_base"),
     ("bundled_reduced", "srl_bert_minilm"),
@@ -44,7 +46,7 @@ def main() -> None:
     size = options.rounds * options.sentences
     sample = [corpus[index * len(corpus) // size] for index in range(size)]
     skipped = {*options.skip, *(n for n in ("pipeline", "span_graph") if not vars(options)[n])}
-    rows = [row for row in ROWS if skipped.isdisjoint(row)]
+    rows = [row for row in ROWS if skipped.isdisjoint(n.removesuffix("_reduced") for n in row)]
 
     with ExitStack() as stack:
         workers = {}
@@ -61,10 +63,10 @@ def main() -> None:
         rate = pool.submit(measuring.matmul_rate).result()
 
     print(f"{size} sentences on {options.device}; float32 matmul: {rate / 1e9:.0f} GFLOP/s\n")
-    print(f"{'':18}{'sentences/s':>12}{'frames':>8}{'peak MB':>9}{'of matmul rate':>16}")
+    print(f"{'':20}{'sentences/s':>12}{'frames':>8}{'peak MB':>9}{'of matmul rate':>16}")
     for name, total in totals.items():
         speed, share = size / total.seconds, total.operations / total.seconds / rate
-        print(f"{name:18}{speed:12.1f}{total.frames:8}{total.peak_bytes / 1e6:9.0f}{share:16.0%}")
+        print(f"{name:20}{speed:12.1f}{total.frames:8}{total.peak_bytes / 1e6:9.0f}{share:16.0%}")
     print()
     for ours, theirs in rows:
         print(f"{ours} / {theirs}: {totals[theirs].seconds / totals[ours].seconds:.1f} x")

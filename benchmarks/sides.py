@@ -94,5 +94,5 @@ def build(name: str, options: argparse.Namespace, corpus: Words) -> Side:
     if name.startswith("srl"):
         return _theirs(name, options, corpus)
     reduced = "int8" if options.device == "cpu" else "half"
-    precision = reduced if name == "bundled_reduced" else "float32"
-    return _ours(vars(options).get(name), options.device, precision)
+    precision = reduced if name.endswith("_reduced") else "float32"
+    return _ours(vars(options).get(name.removesuffix("_reduced")), options.device, precision)

@@ -12,8 +12,8 @@ from torch import Tensor, nn
 
 # Spans are scored for this many start tokens at a time, which keeps the work linear in the length.
 _STARTS_A_BLOCK = 32
-# Pairs are scored in chunks of about this many, which bounds the memory for very long sentences.
-_PAIRS_A_CHUNK = 2**18
+# Pairs are scored in chunks of about this many, to bound the memory and on a CPU to stay in cache.
+_CPU_PAIRS, _GPU_PAIRS = 2**11, 2**18
 # Distances to the predicate fall between these bounds, on either side.
 _DISTANCE_BOUNDS = (1, 2, 3, 4, 5, 8, 16, 32)
 
@@ -39,7 +39,7 @@ def _rest_of_mlp(hidden: int, depth: int, outputs: int, dropout: float) -> nn.Se
     """All that follows an MLP's first linear layer."""
     layers: list[nn.Module] = []
     for size in [hidden] * (depth - 1) + [outputs]:
-        layers += [nn.ReLU(), nn.Dropout(dropout), _linear(hidden, size)]
+        layers += [nn.ReLU(inplace=True), nn.Dropout(dropout), _linear(hidden, size)]
     return nn.Sequential(*layers)
 
 
@@ -162,7 +162,8 @@ class SpanScorer(nn.Module):
         # Shape: (batch, 1, spans, hidden)
         spans = self.pair_span(projected, self._head_logits(tokens), first, last, widths)[:, None]
         scores = []
-        for chunk in predicates.split(max(1, _PAIRS_A_CHUNK // span_keys.numel()), dim=1):
+        budget = _GPU_PAIRS if predicates.is_cuda else _CPU_PAIRS
+        for chunk in predicates.split(max(1, budget // span_keys.numel()), dim=1):
             # Shape: (batch, predicates, 1, context_dim)
             context = tokens.context.take_along_dim(chunk[:, :, None], dim=1)[:, :, None]
             if self.pair_gain is None:
@@ -170,9 +171,7 @@ class SpanScorer(nn.Module):
             else:
                 hidden = self.pair_predicate(context).addcmul(spans, 1 + self.pair_gain(context))
             if self.distance is not None:
-                hidden = hidden + self._distances(self.distance, chunk, first, last).to(
-                    hidden.dtype
-                )
+                hidden += self._distances(self.distance, chunk, first, last)
             scores.append(self.pair_mlp(hidden))
         return torch.cat(scores, dim=1).float()
 

@@ -1,6 +1,7 @@
 """One vector a word from any Hugging Face encoder."""
 
 import re
+from math import inf
 from typing import Any, Optional
 
 import torch
@@ -8,7 +9,12 @@ from allennlp.modules import TokenEmbedder
 from torch import Tensor
 from transformers import AutoModel
 
+from lsgn_srl.modules.grouping import group_by_length
 from lsgn_srl.modules.hub import from_pretrained
+
+# Sentences of as many words differ in pieces. On a CPU, this much padding costs about as much as
+# one more call of the transformer.
+_CPU_PADDING = 24
 
 
 @TokenEmbedder.register("lsgn_transformer")
@@ -41,20 +47,24 @@ class TransformerEmbedder(TokenEmbedder):
     def get_output_dim(self) -> int:
         return self.transformer.config.hidden_size
 
+    def _encode(self, pieces: Tensor) -> Tensor:
+        filled = pieces.masked_fill(pieces < 0, self.transformer.config.pad_token_id or 0)
+        return self.transformer(input_ids=filled, attention_mask=(pieces >= 0).long())[0]
+
     def forward(self, pieces: Tensor, owners: Tensor, mask: Tensor) -> Tensor:
         """``pieces`` and ``owners`` are (batch, windows, pieces); ``mask`` is (batch, length)."""
         batch, length = mask.shape
-        rows = torch.arange(batch, device=mask.device).repeat_interleave(pieces.size(1))
-        pieces, owners = pieces.flatten(0, 1), owners.flatten(0, 1)
-        if len(pieces) > batch:  # Shorter sentences have empty windows.
-            used = pieces[:, 0] >= 0
-            pieces, owners, rows = pieces[used], owners[used], rows[used]
-        padding = self.transformer.config.pad_token_id or 0
-        states = self.transformer(
-            input_ids=pieces.masked_fill(pieces < 0, padding), attention_mask=(pieces >= 0).long()
-        )[0].flatten(0, 1)
+        first_words = length * torch.arange(batch, device=mask.device)[:, None, None]
         # Pieces that no word owns go to one extra row, which is dropped.
-        words = (rows[:, None] * length + owners).masked_fill(owners < 0, batch * length).flatten()
+        owners = (first_words + owners).masked_fill(owners < 0, batch * length).flatten(0, 1)
+        pieces = pieces.flatten(0, 1)
+        sizes = (pieces >= 0).sum(1).tolist()
+        groups = [
+            (torch.tensor(group, device=mask.device), slice(sizes[group[-1]]))
+            for group in group_by_length(sizes, max_padding=inf if mask.is_cuda else _CPU_PADDING)
+        ]
+        states = torch.cat([self._encode(pieces[group]).flatten(0, 1) for group in groups])
+        words = torch.cat([owners[group].flatten() for group in groups])
         sums = states.new_zeros(batch * length + 1, states.size(1)).index_add(0, words, states)
         counts = states.new_zeros(len(sums)).index_add(0, words, torch.ones_like(states[:, 0]))
         return (sums / counts.clamp(min=1)[:, None])[:-1].view(batch, length, -1)

@@ -11,6 +11,7 @@ from allennlp.nn.util import move_to_device
 
 from lsgn_srl.dataset_readers.readers import CorpusReader
 from lsgn_srl.models.base import SrlModel
+from lsgn_srl.modules.grouping import group_by_length
 from lsgn_srl.predictors.requests import Job, make_job
 from lsgn_srl.predictors.splitter import Splitter
 from lsgn_srl.structures import Sentence
@@ -18,6 +19,7 @@ from lsgn_srl.structures.example import Example
 
 # Padded tokens a batch. On a CPU a small batch stays in the cache; a GPU wants work.
 _CPU_TOKENS, _GPU_TOKENS = 1_000, 16_000
+_PADDING_SHARE = 0.2
 # Sorting sees this many batches' worth of input at a time, which bounds the memory.
 _BATCHES_A_WINDOW = 24
 
@@ -46,16 +48,7 @@ class Engine:
     def batches(self, examples: Sequence[Example]) -> Iterator[list[int]]:
         """The indices of the examples that have words, grouped by length."""
         lengths, budget = [len(example) for example in examples], self.batch_tokens
-        batch: list[int] = []
-        for index in sorted(
-            filter(lengths.__getitem__, range(len(lengths))), key=lengths.__getitem__
-        ):
-            if batch and (len(batch) + 1) * lengths[index] > budget:
-                yield batch
-                batch = []
-            batch.append(index)
-        if batch:
-            yield batch
+        return group_by_length(lengths, max_size=budget, max_padding=budget * _PADDING_SHARE)
 
     @torch.no_grad()
     def score(self, examples: Sequence[Example]) -> Any:

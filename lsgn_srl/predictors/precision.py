@@ -3,12 +3,37 @@
 import warnings
 
 import torch
+from torch import Tensor, nn
 
 from lsgn_srl.errors import SrlError
 from lsgn_srl.predictors.engine import Engine
 
 # Smaller layers gain nothing from int8, and include those whose outputs are the scores.
-_SMALLEST_QUANTIZED = 100_000
+_SMALLEST_QUANTIZED = 50_000
+
+
+class _Int8Linear(nn.Module):
+    """torch gives a whole batch one scale, which a few large tokens make too coarse for the rest.
+
+    So each row is scaled to a largest value of 1 first, and scaled back afterwards.
+    """
+
+    def __init__(self, linear: nn.Linear) -> None:
+        super().__init__()
+        self.bias = torch.zeros(()) if linear.bias is None else linear.bias.detach()
+        linear.register_parameter("bias", None)
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # Deprecated in torch, with no successor built in.
+            from torch.ao import quantization
+
+            settings = {nn.Linear: quantization.per_channel_dynamic_qconfig}
+            self.product = quantization.quantize_dynamic(nn.Sequential(linear), settings)[0]
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        largest = torch.maximum(inputs.amax(-1, keepdim=True), -inputs.amin(-1, keepdim=True))
+        scale = largest.clamp_(min=1e-6)
+        outputs = self.product(inputs * scale.reciprocal())
+        return torch.addcmul(self.bias, outputs, scale, out=outputs)
 
 
 def set_precision(engine: Engine, precision: str) -> None:
@@ -20,19 +45,9 @@ def set_precision(engine: Engine, precision: str) -> None:
     elif precision == "int8":
         if on_gpu:
             raise SrlError("int8 runs on the CPU only; on a GPU use half")
-        _quantize(engine.model)
+        for parent in list(engine.model.modules()):
+            for name, child in parent.named_children():
+                if type(child) is nn.Linear and child.weight.numel() >= _SMALLEST_QUANTIZED:
+                    setattr(parent, name, _Int8Linear(child))
     elif precision != "float32":
         raise SrlError(f"unknown precision {precision!r}; choose from float32, half, int8")
-
-
-def _quantize(model: torch.nn.Module) -> None:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # torch has deprecated this, but has no successor built in.
-        from torch.ao import quantization
-
-        settings = {
-            name: quantization.per_channel_dynamic_qconfig
-            for name, module in model.named_modules()
-            if type(module) is torch.nn.Linear and module.weight.numel() >= _SMALLEST_QUANTIZED
-        }
-        quantization.quantize_dynamic(model, settings, inplace=True)

@@ -29,7 +29,7 @@ def wide_weight(layer):
 
 @pytest.mark.parametrize("length", [1, 3, 40])
 def test_the_equations(length, monkeypatch):
-    monkeypatch.setattr(span_scorer, "_PAIRS_A_CHUNK", 10)
+    monkeypatch.setattr(span_scorer, "_CPU_PAIRS", 10)
     torch.manual_seed(0)
     scorer = SpanScorer(**SIZES, depth=2, dropout=0.5, score_predicates=True).eval()
     tokens = Tokens(torch.randn(2, length, 5), torch.randn(2, length, 4))
