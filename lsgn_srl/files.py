@@ -31,6 +31,8 @@ class Line(NamedTuple):
         return f"{self.source}:{self.number}"
 
     def error(self, message: object) -> SrlError:
+        if "\u00a0" in self.text and " " not in self.text:
+            message = f"{message} (the line's spaces are no-break spaces, which separate nothing)"
         return SrlError(f"{self.place}: {message}")
 
     @contextmanager

@@ -1,10 +1,15 @@
 """Telling a file's format from its first line that is not blank."""
 
+import re
+
 from lsgn_srl.errors import SrlError
 from lsgn_srl.files import Line
 from lsgn_srl.formats import bio, columns, conll2005, conll2012
 from lsgn_srl.formats.json_values import load_object
 from lsgn_srl.structures.brackets import is_cell
+
+# An object, or the start of an array of them, which is then refused as such.
+JSON_START = re.compile(r'(\[\s*)?\{\s*"|\[\s*\{?$')
 
 
 def detect(line: Line) -> str:
@@ -12,7 +17,7 @@ def detect(line: Line) -> str:
     cells = columns.split_cells(text)
     if conll2012.DOCUMENT_MARK.match(text):
         return "conll2012"
-    if text.startswith("{") and text[1:].lstrip().startswith('"'):
+    if JSON_START.match(text):
         with line.blamed():
             return _detect_json(text)
     if bio.SEPARATOR in cells[1:] and cells[-1][:2] in ("O", "V", "B-", "I-"):

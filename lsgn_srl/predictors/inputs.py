@@ -10,7 +10,7 @@ from lsgn_srl import files, formats
 from lsgn_srl.errors import SrlError
 from lsgn_srl.files import Line
 from lsgn_srl.formats.corpus import parse, require_words
-from lsgn_srl.formats.detection import detect
+from lsgn_srl.formats.detection import JSON_START, detect
 from lsgn_srl.predictors.engine import Engine
 from lsgn_srl.predictors.requests import Job, LineRequest
 from lsgn_srl.structures import Sentence
@@ -26,7 +26,7 @@ def _kind_of(path: str, first: Line) -> str:
     named_json = Path(path.lower().removesuffix(".gz")).suffix in (".jsonl", ".json", ".ndjson")
     if format == "jsonlines":
         return format
-    if named_json or text.startswith("{"):
+    if named_json or text.startswith("{") or JSON_START.match(text):
         return "requests"
     # Two plain words would pass for a row of CoNLL-2005, were it not for its marks.
     if format and (format != "conll2005" or "*" in text or text.endswith("-")):

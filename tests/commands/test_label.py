@@ -61,6 +61,11 @@ def test_a_bad_line_gets_an_error_and_the_rest_their_answers(answers, line, caus
     assert found == ANSWERS
 
 
+def test_a_json_array_is_not_taken_for_plain_text(cli, tmp_path):
+    (tmp_path / "input").write_text('[{"sentence": "Rain fell."}]')
+    assert "one a line" in cli("label", tmp_path / "input", "--model", SPAN_GRAPH, status=1).err
+
+
 def test_plain_text(cli, tmp_path):
     (tmp_path / "text").write_text("Rain fell\n\nLena sold the boat. What a view!\n")
     for options, lengths in ([], [2, 5, 4]), (["--from", "sentences"], [2, 9]):
