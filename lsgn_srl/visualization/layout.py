@@ -10,6 +10,8 @@ from lsgn_srl.scoring.alignment import paired_frames
 from lsgn_srl.scoring.official import CORRECT, judge
 from lsgn_srl.structures import Argument, Frame, Sentence, Span, roles
 
+_CONTEXT = 4
+
 
 class Segment(NamedTuple):
     """A run of words. ``kind`` picks its colour, and ``verdict`` says how it is wrong."""
@@ -56,18 +58,27 @@ def _lanes(pieces: Sequence[Argument]) -> list[list[Argument]]:
     return lanes
 
 
+def _gap(sentence: Sentence, start: int, end: int) -> Segment:
+    """Words outside the frame. The whole sentence stands above, so a long run keeps its ends."""
+    if end - start <= 3 * _CONTEXT:
+        return Segment(sentence.text_of(Span(start, end)))
+    after = sentence.text_of(Span(start, start + _CONTEXT)) if start else ""
+    before = sentence.text_of(Span(end - _CONTEXT, end)) if end < len(sentence) else ""
+    return Segment(f"{after} … {before}".strip())
+
+
 def _segments(
     sentence: Sentence, lane: Sequence[Argument], wrong: set[Span], verdict: str
 ) -> Iterator[Segment]:
     done = 0
     for piece in lane:
         if done < piece.start:
-            yield Segment(sentence.text_of(Span(done, piece.start)))
+            yield _gap(sentence, done, piece.start)
         is_wrong = piece.span in wrong and not roles.is_verb(piece.role)
         yield Segment(sentence.text_of(piece), piece.role, _kind(piece.role), verdict * is_wrong)
         done = piece.end
     if done < len(sentence):
-        yield Segment(sentence.text_of(Span(done, len(sentence))))
+        yield _gap(sentence, done, len(sentence))
 
 
 def _row(sentence: Sentence, frame: Frame | None, side: str, wrong: set[Span]) -> Row:

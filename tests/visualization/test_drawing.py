@@ -35,6 +35,13 @@ def test_the_terminal_names_every_span(cli):
     assert cli("show", GOLD, "--first", 3, "--limit", 1).out.strip() == "3. What a view !"
 
 
+def test_long_runs_outside_a_frame_are_shortened(cli, tmp_path):
+    numbers = sentence(" ".join(map(str, range(60))), frame(20, "A1:40-41"))
+    formats.write([numbers], tmp_path / "long", "json")
+    line = "20  … 16 17 18 19 [V: 20] 21 22 23 24 … 36 37 38 39 [A1: 40] 41 42 43 44 …\n"
+    assert line in cli("show", tmp_path / "long").out
+
+
 def test_a_comparison_marks_errors_in_words(cli, files):
     out = cli("show", files[1], "--gold", files[0], "--errors").out
     assert f"[✗ missed ARG0: {MARKUP}]" in out and f"[✗ excess ARG2: {MARKUP}]" in out
