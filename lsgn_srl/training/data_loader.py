@@ -5,9 +5,9 @@ from typing import Any
 
 import torch
 from allennlp.common.util import is_distributed
-from allennlp.data import DataLoader
+from allennlp.data import DataLoader, Vocabulary
 from allennlp.data.data_loaders import MultiProcessDataLoader
-from allennlp.nn.util import dist_reduce_sum, move_to_device
+from allennlp.nn.util import dist_reduce, dist_reduce_sum, move_to_device
 
 from lsgn_srl.structures import Sentence
 from lsgn_srl.structures.example import Example
@@ -22,6 +22,17 @@ class EvenDataLoader(MultiProcessDataLoader):
     Here a rank that has run out gets filler batches, which add nothing to the loss or the metric,
     until all have. In a single process this is AllenNLP's own loader.
     """
+
+    _shared_length: int | None = None
+
+    def index_with(self, vocab: Vocabulary) -> None:
+        """Schedules are built from the length: if ranks differed in it, so would their weights."""
+        super().index_with(vocab)
+        if is_distributed() and self.max_instances_in_memory is None:
+            self._shared_length = dist_reduce(super().__len__(), torch.distributed.ReduceOp.MAX)
+
+    def __len__(self) -> int:
+        return self._shared_length or super().__len__()
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
         if not is_distributed():

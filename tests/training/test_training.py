@@ -16,7 +16,7 @@ from lsgn_srl.training.batch_sampler import SentenceBatchSampler
 from lsgn_srl.training.staircase import StaircaseDecay
 from tests import tiny
 from tests.formats.test_layouts import LAYOUTS
-from tests.support import CORPORA, GOLD, LSGN_SRL, run, sentence
+from tests.support import CORPORA, GOLD, LSGN_SRL, ROOT, run, sentence
 
 
 def words(instances):
@@ -94,11 +94,18 @@ def test_two_processes_with_uneven_shards(cli, model, tmp_path):
     for loader in ("data_loader", "validation_data_loader"):
         config[loader]["batch_sampler"]["max_tokens"] = 1
     del config["trainer"]["cuda_device"]
-    config["trainer"]["num_epochs"] = 8
+    schedule = {"type": "linear_with_warmup", "warmup_steps": 2}
+    config["trainer"].update(num_epochs=12, learning_rate_scheduler=schedule, callbacks=["record"])
     with socket.create_server(("127.0.0.1", 0)) as free:
         config["distributed"] = {"cuda_devices": [-1, -1], "primary_port": free.getsockname()[1]}
     (tmp_path / "config.json").write_text(json.dumps(config))
-    run([*LSGN_SRL, "train", "config.json", "-s", folder], cwd=tmp_path)
+    options = ["-s", folder, "--include-package", "tests.training.recording"]
+    run([*LSGN_SRL, "train", tmp_path / "config.json", *options], cwd=ROOT)
+
+    first, second = (torch.load(folder / f"rank{rank}.th") for rank in range(2))
+    torch.testing.assert_close(first["weights"], second["weights"], rtol=0, atol=0)
+    expected = CorpusReader(per_predicate=model == "tagger").read(data)
+    assert sorted(first["seen"] + second["seen"]) == words(expected)
 
     together = json.loads((folder / "metrics.json").read_text())
     cli("evaluate", folder / "model.tar.gz", data, "--output-file", tmp_path / "alone")
