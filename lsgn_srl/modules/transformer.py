@@ -37,6 +37,10 @@ class TransformerEmbedder(TokenEmbedder):
         super().__init__()
         settings = transformer_kwargs or {}
         self.transformer = from_pretrained(AutoModel, model_name, revision=revision, **settings)
+        # Old transformers saves this constant and new does not. Archives must open in both.
+        for module in self.transformer.modules():
+            if (positions := getattr(module, "position_ids", None)) is not None:
+                module.register_buffer("position_ids", positions, persistent=False)
         # The pooler's output is not used, and distributed training refuses unused parameters.
         patterns = [r"^pooler\.", *(frozen or [])]
         for name, parameter in self.transformer.named_parameters():
