@@ -1,6 +1,7 @@
 """One vector a word from any Hugging Face encoder."""
 
 import re
+from contextlib import nullcontext
 from math import inf
 from typing import Any, Optional
 
@@ -24,6 +25,8 @@ class TransformerEmbedder(TokenEmbedder):
     Args:
         frozen: Regular expressions for the names of parameters to leave as they are.
         transformer_kwargs: Passed to ``from_pretrained``; they can change the model's config.
+        train_in_bfloat16: Mixed precision on a CPU, where ``use_amp`` does nothing. It is faster
+            only if the CPU has bfloat16 instructions.
     """
 
     def __init__(
@@ -33,8 +36,10 @@ class TransformerEmbedder(TokenEmbedder):
         train_parameters: bool = True,
         frozen: Optional[list[str]] = None,
         transformer_kwargs: Optional[dict[str, Any]] = None,
+        train_in_bfloat16: bool = False,
     ) -> None:
         super().__init__()
+        self.train_in_bfloat16 = train_in_bfloat16
         settings = transformer_kwargs or {}
         self.transformer = from_pretrained(AutoModel, model_name, revision=revision, **settings)
         # Old transformers saves this constant and new does not. Archives must open in both.
@@ -53,7 +58,9 @@ class TransformerEmbedder(TokenEmbedder):
 
     def _encode(self, pieces: Tensor) -> Tensor:
         filled = pieces.masked_fill(pieces < 0, self.transformer.config.pad_token_id or 0)
-        return self.transformer(input_ids=filled, attention_mask=(pieces >= 0).long())[0]
+        mixed = self.training and self.train_in_bfloat16
+        with torch.autocast("cpu", torch.bfloat16) if mixed else nullcontext():
+            return self.transformer(input_ids=filled, attention_mask=(pieces >= 0).long())[0]
 
     def forward(self, pieces: Tensor, owners: Tensor, mask: Tensor) -> Tensor:
         """``pieces`` and ``owners`` are (batch, windows, pieces); ``mask`` is (batch, length)."""

@@ -64,3 +64,12 @@ def test_freezing(encoder):
 
     assert trained(frozen=["^embeddings", r"layer\.0"]) == {"encoder.layer.1"}
     assert trained(train_parameters=False) == set()
+
+
+def test_bfloat16_is_for_training_only(encoder):
+    embedder, seen = TransformerEmbedder(str(encoder), train_in_bfloat16=True), []
+    layer = embedder.transformer.encoder.layer[0].intermediate
+    layer.register_forward_hook(lambda _, inputs, output: seen.append(output.dtype))
+    batch = indexed(TransformerIndexer(str(encoder)), ["ab", "c"])
+    assert embedder.train()(**batch).dtype == embedder.eval()(**batch).dtype == torch.float32
+    assert seen == [torch.bfloat16, torch.float32]

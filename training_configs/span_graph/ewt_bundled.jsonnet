@@ -9,5 +9,5 @@ transformer.span_graph('lsgn_corpus', encoder='intfloat/e5-small-v2') {
       token_embedders+: { pieces+: { frozen: ['^embeddings', 'layer\\.[0-5]\\.'] } },
     },
   },
-  trainer+: { num_epochs: 11, learning_rate_scheduler+: { warmup_steps: 150 } },
+  trainer+: { num_epochs: 13, learning_rate_scheduler+: { warmup_steps: 150 } },
 }
