@@ -53,6 +53,14 @@ class TransformerEmbedder(TokenEmbedder):
                 re.search(pattern, name) for pattern in patterns
             )
 
+    def train(self, mode: bool = True) -> "TransformerEmbedder":
+        """A wholly frozen part has no dropout, which costs a CPU almost as much as its matmuls."""
+        super().train(mode)
+        for module in self.transformer.modules():
+            if {parameter.requires_grad for parameter in module.parameters()} == {False}:
+                module.eval()
+        return self
+
     def get_output_dim(self) -> int:
         return self.transformer.config.hidden_size
 

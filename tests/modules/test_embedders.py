@@ -66,6 +66,16 @@ def test_freezing(encoder):
     assert trained(train_parameters=False) == set()
 
 
+def test_frozen_parts_have_no_dropout(encoder):
+    embedder = TransformerEmbedder(str(encoder), frozen=["^embeddings", r"layer\.0"]).train()
+    dropping = {
+        name[:15]
+        for name, module in embedder.transformer.named_modules()
+        if isinstance(module, torch.nn.Dropout) and module.training
+    }
+    assert dropping == {"encoder.layer.1"}
+
+
 def test_bfloat16_is_for_training_only(encoder):
     embedder, seen = TransformerEmbedder(str(encoder), train_in_bfloat16=True), []
     layer = embedder.transformer.encoder.layer[0].intermediate
