@@ -21,9 +21,17 @@ from lsgn_srl.structures.example import Example
 PREFIX = "srl:"
 
 
+class _HeldGroup(SpanGroup):
+    """A copy that keeps its document alive. spaCy's own groups refer to it only weakly."""
+
+    def __init__(self, group: SpanGroup) -> None:
+        super().__init__(group.doc, name=group.name, attrs=group.attrs, spans=list(group))
+        self._held = group.doc
+
+
 def frames(doc: Doc) -> list[SpanGroup]:
-    """A document's frames, in the order of their predicates."""
-    groups = (group for key, group in doc.spans.items() if key.startswith(PREFIX))
+    """Copies of a document's frames, in the order of their predicates."""
+    groups = (_HeldGroup(group) for key, group in doc.spans.items() if key.startswith(PREFIX))
     return sorted(groups, key=lambda group: group.attrs["predicate"])
 
 

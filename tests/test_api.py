@@ -1,3 +1,4 @@
+import gc
 from itertools import count
 
 import pytest
@@ -56,6 +57,12 @@ def test_spacy_keeps_its_tokens_and_the_frames_survive_docbin(nlp):
     loaded = DocBin().from_bytes(DocBin(docs=docs).to_bytes()).get_docs(spacy.blank("en").vocab)
     assert list(map(drawn, loaded)) == expected
     assert len(nlp(Doc(nlp.vocab, words=["New York", "sold", "it"]))) == 3
+
+
+def test_spacy_frames_outlive_the_callers_document(nlp):
+    [frame] = frames(nlp("Lena sold the boat."))
+    gc.collect()
+    assert [span.text for span in frame] == ["Lena", "sold", "the boat"]
 
 
 def test_spacy_needs_a_model_that_finds_predicates():
