@@ -19,7 +19,7 @@ demo: install
 	$(BIN)/lsgn-srl show .venv/demo.jsonl
 
 test: install
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist worksteal
 
 lint: install
 	$(BIN)/ruff check .
