@@ -69,6 +69,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 130
     except (SrlError, OSError) as error:
         message = str(error)
+    except MemoryError:
+        message = "out of memory; a cap on address space (ulimit -v) also counts torch's libraries"
     except ModuleNotFoundError as error:
         if error.name != "allennlp":
             raise

@@ -74,3 +74,8 @@ def test_quiet_endings(command, status, tmp_path):
             process.stdout.read()
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", status)
+
+
+def test_running_out_of_memory_is_one_line(refusal, monkeypatch):
+    monkeypatch.setattr("lsgn_srl.commands.path.run", lambda options: bytearray(2**62))
+    assert "out of memory" in refusal("path", "configs")
