@@ -11,6 +11,7 @@ setup(
         CONFIGS: ["*/*.jsonnet", "*/*.libsonnet"],
         "lsgn_srl": ["py.typed"],
         "lsgn_srl.bundled": ["english/*", "english/vocabulary/*"],
+        "lsgn_srl.propbank": ["tables/*"],
         "lsgn_srl.visualization": ["templates/*"],
     },
     include_package_data=False,

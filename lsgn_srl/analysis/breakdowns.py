@@ -12,14 +12,6 @@ from lsgn_srl.structures import Sentence
 
 # Each bin's name and its least distance.
 _DISTANCES = {"0": 0, "1-2": 1, "3-6": 3, "7+": 7}
-_CLASSES = {"VB": "verb", "MD": "verb", "NN": "noun", "JJ": "adjective"}
-_UNIVERSAL = {"VERB": "verb", "AUX": "verb", "NOUN": "noun", "PROPN": "noun", "ADJ": "adjective"}
-
-
-def word_class(sentence: Sentence, index: int) -> str:
-    """From the Penn Treebank's tags or the universal ones."""
-    tag = sentence.layers["pos"][index] if "pos" in sentence.layers else ""
-    return _UNIVERSAL.get(tag) or _CLASSES.get(tag[:2], "other")
 
 
 def _distance(argument: WholeArgument, predicate: int) -> int:

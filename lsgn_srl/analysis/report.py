@@ -11,7 +11,7 @@ from lsgn_srl.scoring import Counts, Scores
 from lsgn_srl.scoring.alignment import paired_sentences, with_words
 from lsgn_srl.scoring.significance import f1_interval, paired_p_value
 from lsgn_srl.structures import Sentence
-from lsgn_srl.structures.syntax import constituents
+from lsgn_srl.structures.syntax import constituents, word_class
 
 Report = dict[str, Any]
 
@@ -47,7 +47,7 @@ def _system(pairs: Pairs, seed: int) -> tuple[Report, list[Counts]]:
         "attachments": errors.attachments(),
         "distances": breakdowns.by_distance(pairs),
         "genres": breakdowns.by_predicate(pairs, lambda sentence, _: sentence.genre or "none"),
-        "predicate_classes": breakdowns.by_predicate(pairs, breakdowns.word_class),
+        "predicate_classes": breakdowns.by_predicate(pairs, word_class),
         "violations": consistency.violations(predicted for _, predicted in pairs),
         "constituent_agreement": consistency.constituent_agreement(pairs),
         "examples": errors.examples(),

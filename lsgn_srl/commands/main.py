@@ -16,6 +16,7 @@ _COMMANDS = (
     "score",
     "analyze",
     "show",
+    "roleset",
     "convert",
     "finetune",
     "folds",

@@ -24,12 +24,17 @@ class Span(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Argument:
-    """One labelled span of tokens. A continuation such as ``C-ARG1`` is a span of its own."""
+    """One labelled span of tokens. A continuation such as ``C-ARG1`` is a span of its own.
+
+    ``meaning`` and ``verbnet`` say what the role stands for, where the model knows PropBank.
+    """
 
     role: str
     start: int
     end: int
     score: float | None = field(default=None, compare=False)
+    meaning: str | None = field(default=None, compare=False)
+    verbnet: str | None = field(default=None, compare=False)
 
     @property
     def span(self) -> Span:
@@ -47,6 +52,7 @@ class Frame:
 
     ``verb`` holds the V and C-V spans, which are not arguments. ``lemma`` and ``sense`` are the
     two halves of a roleset such as ``sell.01``. ``approximate`` marks a search that was cut short.
+    ``pos`` is ``verb``, ``noun``, ``adjective`` or ``other``, and ``gloss`` explains the roleset.
     """
 
     predicate: int
@@ -56,6 +62,8 @@ class Frame:
     sense: str | None = None
     score: float | None = field(default=None, compare=False)
     approximate: bool = field(default=False, compare=False)
+    pos: str | None = field(default=None, compare=False)
+    gloss: str | None = field(default=None, compare=False)
 
     @classmethod
     def bare(cls, predicate: int, **details: Any) -> "Frame":
@@ -140,6 +148,11 @@ class Sentence:
         """The folder that names a genre in the document's path, such as ``nw`` or ``weblog``."""
         folders = (self.document or "").removeprefix("google/ewt/").split("/")[:-1]
         return folders[0] if folders else None
+
+    @property
+    def typed_text(self) -> str:
+        """This sentence alone, as it was typed. ``text`` is the whole document."""
+        return self.text_of(Span(0, len(self))) if self.words else ""
 
     def text_of(self, span: Span | Argument) -> str:
         """A run of tokens as it was typed or, without the source text, as the offsets space it."""

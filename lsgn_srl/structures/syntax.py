@@ -3,9 +3,26 @@
 from lsgn_srl import limits
 from lsgn_srl.errors import SrlError
 from lsgn_srl.structures import brackets
-from lsgn_srl.structures.sentence import Argument, Sentence, Span
+from lsgn_srl.structures.sentence import Argument, Frame, Sentence, Span
 
 UNPARSED = "XX"
+WORD_CLASSES = ("verb", "noun", "adjective", "other")
+_PENN = {"VB": "verb", "MD": "verb", "NN": "noun", "JJ": "adjective"}
+_UNIVERSAL = {"VERB": "verb", "AUX": "verb", "NOUN": "noun", "PROPN": "noun", "ADJ": "adjective"}
+
+
+def word_class(sentence: Sentence, index: int) -> str:
+    """From the Penn Treebank's tags or the universal ones."""
+    tag = sentence.layers["pos"][index] if "pos" in sentence.layers else ""
+    return _UNIVERSAL.get(tag) or _PENN.get(tag[:2], "other")
+
+
+def predicate_class(sentence: Sentence, frame: Frame) -> str | None:
+    """The frame's own ``pos``, or else what its tag says; ``None`` if there is neither."""
+    tags = sentence.layers.get("pos")
+    if frame.pos or tags is None or tags[frame.predicate] in (UNPARSED, "-", "_"):
+        return frame.pos
+    return word_class(sentence, frame.predicate)
 
 
 def constituents(sentence: Sentence) -> dict[Span, str] | None:

@@ -1,0 +1,1 @@
+"""PropBank's English rolesets: which words evoke them, and what their roles mean."""
