@@ -9,6 +9,7 @@ from allennlp.data.fields import TextField
 from allennlp.data.token_indexers import SingleIdTokenIndexer
 
 from lsgn_srl import formats
+from lsgn_srl.corpora.casual import with_casual_copies
 from lsgn_srl.dataset_readers.example_field import ExampleField
 from lsgn_srl.errors import SrlError
 from lsgn_srl.files import PathLike
@@ -27,6 +28,8 @@ class CorpusReader(DatasetReader):
         give_predicates: Hand the gold predicates to a model that would otherwise find its own.
         max_length: Leave out longer sentences. Meant for training data only.
         language: The spaCy language that splits raw text at prediction.
+        casual_copies: For this share of the sentences, add a copy as people type in haste: in
+            lower case, and without its last punctuation. Meant for training data only.
     """
 
     format: ClassVar[str | None] = None
@@ -38,6 +41,7 @@ class CorpusReader(DatasetReader):
         give_predicates: bool = False,
         max_length: Optional[int] = None,
         language: str = "en",
+        casual_copies: float = 0.0,
         **kwargs: Any,
     ) -> None:
         super().__init__(
@@ -49,6 +53,7 @@ class CorpusReader(DatasetReader):
         self.give_predicates = give_predicates
         self.max_length = max_length
         self.language = language
+        self.casual_copies = casual_copies
 
     def _read(self, file_path: PathLike) -> Iterator[Instance]:
         for sentence in self.shard_iterable(self._usable_sentences(file_path)):
@@ -61,7 +66,8 @@ class CorpusReader(DatasetReader):
 
     def _usable_sentences(self, path: PathLike) -> Iterator[Sentence]:
         found = False
-        for sentence in require_words(formats.read(path, self.format)):
+        sentences = require_words(formats.read(path, self.format))
+        for sentence in with_casual_copies(sentences, self.casual_copies):
             fits = 0 < len(sentence) <= (self.max_length or len(sentence))
             if fits and (sentence.frames or not self.per_predicate):
                 found = True

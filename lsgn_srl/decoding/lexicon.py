@@ -15,7 +15,8 @@ from lsgn_srl.structures.spelling import normalize
 _LONGEST_ENDING = 5
 
 
-def _key(word: str) -> str:
+def word_key(word: str) -> str:
+    """A word as the lexicons spell it."""
     return "_".join(normalize(word).lower().split())
 
 
@@ -25,7 +26,7 @@ def _stem(roleset: str) -> str:
 
 
 def lexicon_entry(word: str, roleset: str) -> str:
-    return f"{_key(word)} {' '.join(roleset.split())}"
+    return f"{word_key(word)} {' '.join(roleset.split())}"
 
 
 class Lexicon:
@@ -56,10 +57,10 @@ class Lexicon:
 
     def candidates(self, word: str) -> list[int]:
         """Indices into `rolesets`; none if the word's lemma is unknown."""
-        key = _key(word)
+        key = word_key(word)
         stems = self._stems.get(key) or [g for g in self._guesses(key) if g in self._of_stem][:1]
         return [index for stem in stems for index in self._of_stem[stem]]
 
     def guess(self, word: str) -> str:
         """The roleset of a word that has no candidates."""
-        return f"{self._guesses(_key(word))[0] or '_'}.01"
+        return f"{self._guesses(word_key(word))[0] or '_'}.01"

@@ -15,6 +15,10 @@ def _score(item: Frame | Argument) -> dict[str, float]:
     return {} if item.score is None else {"score": round(item.score, 4)}
 
 
+def _known(**fields: str | None) -> dict[str, str]:
+    return {name: value for name, value in fields.items() if value is not None}
+
+
 def _describe(words: Sequence[str], tags: Sequence[str]) -> str:
     parts = list(words)
     for piece in bio.from_tags(tags):
@@ -37,6 +41,7 @@ def to_answer(sentence: Sentence) -> dict[str, Any]:
                 "char_start": offsets[argument.start].start,
                 "char_end": offsets[argument.end - 1].end,
                 **_score(argument),
+                **_known(meaning=argument.meaning, verbnet=argument.verbnet),
             }
             for argument in frame.arguments
         ]
@@ -45,7 +50,10 @@ def to_answer(sentence: Sentence) -> dict[str, Any]:
                 "verb": sentence.words[frame.predicate],
                 "index": frame.predicate,
                 **_score(frame),
-                **({"sense": frame.roleset} if frame.roleset else {}),
+                **_known(sense=frame.roleset),
+                **(
+                    _known(lemma=frame.lemma, pos=frame.pos, gloss=frame.gloss) if frame.pos else {}
+                ),
                 **({"approximate": True} if frame.approximate else {}),
                 "description": _describe(sentence.words, tags),
                 "tags": tags,
@@ -72,6 +80,8 @@ def _read_frame(record: dict[str, Any], length: int) -> Frame:
                 field(item, "start", int),
                 field(item, "end", int),
                 optional_field(item, "score", int | float),
+                optional_field(item, "meaning", str),
+                optional_field(item, "verbnet", str),
             )
             for item in field(record, "arguments", [dict])
         ]
@@ -85,6 +95,8 @@ def _read_frame(record: dict[str, Any], length: int) -> Frame:
         predicate,
         pieces,
         score=optional_field(record, "score", int | float),
+        pos=optional_field(record, "pos", str),
+        gloss=optional_field(record, "gloss", str),
         **(split_roleset(roleset) if roleset else {}),
     )
 

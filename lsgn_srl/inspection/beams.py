@@ -1,13 +1,14 @@
 """What the span graph's beams keep (He et al. 2018, Figures 4 and 5)."""
 
 from collections.abc import Sequence
+from math import inf
 from typing import Any
 
-from lsgn_srl.analysis.breakdowns import word_class
 from lsgn_srl.predictors.engine import Engine
 from lsgn_srl.scoring.official import ratio
 from lsgn_srl.structures import Sentence, Span
 from lsgn_srl.structures.example import Example
+from lsgn_srl.structures.syntax import word_class
 
 _PER_WORD = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1.0, 1.2)
 _POS_RULES = (("verb",), ("verb", "noun"), ("verb", "noun", "adjective"))
@@ -17,9 +18,8 @@ def _with_arguments(sentence: Sentence) -> list[int]:
     return [frame.predicate for frame in sentence.frames if frame.arguments]
 
 
-def _spans(engine: Engine, keys: Any) -> list[Span]:
-    first, last = engine.model.scorer.end_points(keys)
-    return list(map(Span, first.tolist(), (last + 1).tolist()))
+def _spans(spans: Any, row: int) -> list[Span]:
+    return list(map(Span, spans.first[row].tolist(), (spans.last[row] + 1).tolist()))
 
 
 def beam_recall(engine: Engine, gold: Sequence[Sentence]) -> dict[str, dict[float, float]]:
@@ -30,16 +30,15 @@ def beam_recall(engine: Engine, gold: Sequence[Sentence]) -> dict[str, dict[floa
     ranks: dict[str, list[tuple[float, int]]] = {"predicates": [], "arguments": []}
     examples = [Example(sentence) for sentence in gold]
     for indices in engine.batches(examples):
-        scored = engine.score([examples[index] for index in indices])
+        scored = engine.score([examples[index] for index in indices]).scores
         for row, sentence in enumerate(gold[index] for index in indices):
-            real = scored.span_mask[row]
-            order = scored.span_scores[row, real, 0].argsort(descending=True)
-            spans = {
-                span: n for n, span in enumerate(_spans(engine, scored.span_keys[real][order]))
-            }
+            scores = scored.span_scores[row, :, 0].masked_fill(~scored.span_mask[row], -inf)
+            order = scores.argsort(descending=True)[: int(scored.span_mask[row].sum())].tolist()
+            scored_spans = _spans(scored.spans, row)
+            spans = {scored_spans[index]: rank for rank, index in enumerate(order)}
             words = scored.predicate_scores[row, : len(sentence)].argsort(descending=True).tolist()
             wanted = {argument.span for frame in sentence.frames for argument in frame.arguments}
-            ranks["arguments"] += [(spans.get(s, float("inf")), len(sentence)) for s in wanted]
+            ranks["arguments"] += [(spans.get(s, inf), len(sentence)) for s in wanted]
             ranks["predicates"] += [
                 (words.index(predicate), len(sentence)) for predicate in _with_arguments(sentence)
             ]
@@ -69,10 +68,10 @@ def pos_rules(gold: Sequence[Sentence]) -> dict[str, dict[str, float]]:
 
 def sentence_beams(engine: Engine, sentence: Sentence) -> dict[str, list[dict[str, Any]]]:
     """One sentence's beams, best first, with their unary scores."""
-    scored = engine.score([Example(sentence)])
+    scored = engine.score([Example(sentence)]).scores
     spans = {
         "predicates": [Span(i, i + 1) for i in scored.predicates.indices[0].tolist()],
-        "arguments": _spans(engine, scored.span_keys[scored.arguments.indices[0]]),
+        "arguments": _spans(scored.argument_spans, 0),
     }
     return {
         name: [

@@ -45,6 +45,8 @@ class SrlModel(Model, Generic[Scored]):
     default_predictor = "lsgn_srl"
     #: Whether a request must give its predicates.
     needs_predicates = False
+    #: Whether its frames have a ``pos``.
+    gives_word_classes = False
 
     def __init__(self, vocab: Vocabulary, **kwargs: Any) -> None:
         super().__init__(vocab, **kwargs)

@@ -1,6 +1,5 @@
 """Beam pruning (He et al. 2018, section 2)."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import torch
@@ -14,19 +13,30 @@ class Beam(NamedTuple):
     scores: Tensor
     mask: Tensor
 
-    def slots_of(self, candidates: int) -> Tensor:
-        """Each candidate's slot, or one past the last if pruned. Shape: (batch, candidates)"""
-        batch, size = self.indices.shape
-        slots = torch.arange(size, device=self.mask.device).masked_fill(~self.mask, size)
-        return self.indices.new_full((batch, candidates), size).scatter(1, self.indices, slots)
+
+def best_first(ranks: Tensor, count: int) -> Tensor:
+    """The indices of the highest ranks along the last dimension.
+
+    Ties go to the first, whatever the padding. ONNX's TopK promises that, and torch's does not.
+    """
+    if torch.jit.is_tracing():
+        return ranks.topk(count, dim=-1)[1]
+    return ranks.sort(dim=-1, descending=True, stable=True)[1][..., :count]
 
 
-def prune(scores: Tensor, allowed: Tensor, sizes: Sequence[int], forced: Tensor | None) -> Beam:
-    """Keep the best ``sizes`` of the ``allowed`` candidates, ``forced`` ones ahead of the rest."""
+def prune(scores: Tensor, allowed: Tensor, room: Tensor, forced: Tensor | None = None) -> Beam:
+    """Fill the ``room``, (batch, slots), with ``allowed`` candidates, ``forced`` ones first.
+
+    The other arguments have the shape (batch, candidates).
+    """
     ranks = scores.detach() if forced is None else scores.detach().masked_fill(forced, torch.inf)
-    # A stable sort breaks ties by position, whatever the padding.
-    order = ranks.masked_fill(~allowed, -torch.inf).sort(dim=1, descending=True, stable=True)[1]
-    indices = order[:, : max(1, *sizes)]
-    room = torch.arange(indices.size(1)) < torch.tensor(sizes)[:, None]
-    mask = allowed.gather(1, indices) & room.to(scores.device)
-    return Beam(indices, scores.gather(1, indices), mask)
+    indices = best_first(ranks.masked_fill(~allowed, -torch.inf), room.size(1))
+    return Beam(indices, scores.gather(1, indices), allowed.gather(1, indices) & room)
+
+
+def pick(values: Tensor, indices: Tensor) -> Tensor:
+    """Rows by sentence: (batch, rows, ...), (batch, *shape) to (batch, *shape, ...)"""
+    first_rows = torch.arange(values.size(0), device=values.device) * values.size(1)
+    flat = indices + first_rows.view([-1] + [1] * (indices.dim() - 1))
+    picked = values.flatten(0, 1).index_select(0, flat.flatten())
+    return picked.view([*indices.shape, *values.shape[2:]])

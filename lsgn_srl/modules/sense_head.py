@@ -24,14 +24,19 @@ class SenseHead(nn.Module):
         # The last column is each roleset's bias.
         self.rolesets = nn.Parameter(torch.zeros(len(self.lexicon.rolesets), _HIDDEN_DIM + 1))
 
+    def forward(self, vectors: Tensor, options: Tensor) -> Tensor:
+        """Score ``options``, (..., options), which index the lexicon's rolesets or are -1."""
+        hidden = self.projection(vectors).float()
+        hidden = torch.cat([hidden, torch.ones_like(hidden[..., :1])], dim=-1)
+        logits = (self.rolesets[options] * hidden[..., None, :]).sum(-1)
+        return logits.masked_fill(options < 0, torch.finfo(logits.dtype).min)
+
     def _logits(self, vectors: Tensor, candidates: Sequence[Sequence[int]]) -> Tensor:
         """Shape: (predicates, most candidates)"""
         width = max([1, *map(len, candidates)])
         padded = [[*row, *[-1] * (width - len(row))] for row in candidates]
         indices = torch.tensor(padded, dtype=torch.long).view(-1, width).to(vectors.device)
-        hidden = nn.functional.pad(self.projection(vectors).float(), (0, 1), value=1.0)
-        logits = (self.rolesets[indices] * hidden[:, None]).sum(2)
-        return logits.masked_fill(indices < 0, torch.finfo(logits.dtype).min)
+        return self(vectors, indices)
 
     def loss(self, vectors: Tensor, words: Sequence[str], frames: Sequence[Frame]) -> Tensor:
         """``vectors`` has one row a frame. Frames without a known roleset give no loss."""

@@ -5,6 +5,7 @@ soft head is linear in its tokens. So each part is projected once a token and th
 summed. That is exact, and neither g(a) nor [g(a); g(p)] is ever built.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import torch
@@ -23,6 +24,13 @@ class Tokens(NamedTuple):
 
     context: Tensor  # (batch, length, context_dim): the encoder's output
     heads: Tensor  # (batch, length, head_dim): what the soft head averages
+
+
+class Spans(NamedTuple):
+    """Inclusive end points. Each has the shape (batch, spans)."""
+
+    first: Tensor
+    last: Tensor
 
 
 def _linear(
@@ -70,7 +78,9 @@ class _SpanLayer(nn.Module):
         # Picking the end points by a product is faster than a gather, above all going backward.
         end_points = torch.cat([positions == first, positions == last], dim=2).to(projected.dtype)
         total = torch.baddbmm(self.width(widths), attention.to(projected.dtype), projected[:, 2])
-        return total.baddbmm(end_points.expand(len(total), -1, -1), projected[:, :2].flatten(1, 2))
+        return total.baddbmm(
+            end_points.expand(total.size(0), -1, -1), projected[:, :2].flatten(1, 2)
+        )
 
 
 class SpanScorer(nn.Module):
@@ -78,7 +88,8 @@ class SpanScorer(nn.Module):
 
     Beyond the paper: ``distance_features`` adds an embedding of the signed distance to the pair's
     first layer, ``pair_product`` adds the product of its two sides there, and ``span_classes``
-    further outputs follow the span's unary score.
+    further outputs follow the span's unary score. ``role_slots`` gives each role's slot in a
+    roleset, or ``None``, and ``slot_shape`` the number and the size of the slots' vectors.
     """
 
     def __init__(
@@ -96,6 +107,8 @@ class SpanScorer(nn.Module):
         distance_features: bool = False,
         pair_product: bool = False,
         span_classes: int = 0,
+        role_slots: Sequence[int | None] = (),
+        slot_shape: tuple[int, int] = (0, 0),
     ) -> None:
         super().__init__()
         self.max_width = max_width
@@ -121,72 +134,102 @@ class SpanScorer(nn.Module):
         if distance_features:
             self.distance = nn.Embedding(2 * len(_DISTANCE_BOUNDS) + 1, hidden_dim)
             nn.init.normal_(self.distance.weight, std=0.1)
-        self.register_buffer("bounds", torch.tensor(_DISTANCE_BOUNDS), persistent=False)
+        distances = torch.arange(_DISTANCE_BOUNDS[-1] + 1)
+        bins = torch.bucketize(distances, torch.tensor(_DISTANCE_BOUNDS), right=True)
+        self.register_buffer("bins", bins, persistent=False)
+        self.slot_reader = None
+        if role_slots:
+            slots, slot_dim = slot_shape
+            self.slot_reader = _linear(slot_dim, hidden_dim, fan_in=8 * hidden_dim, bias=False)
+            slot_roles = [[float(own == slot) for own in role_slots] for slot in range(slots)]
+            self.register_buffer("slot_roles", torch.tensor(slot_roles), persistent=False)
 
     def score_predicates(self, tokens: Tokens) -> Tensor:
         """Equation 10, or zeros for a model that is given its predicates. Shape: (batch, length)"""
         if self.predicate_mlp is None:
-            return tokens.context.new_zeros(tokens.context.shape[:2], dtype=torch.float32)
+            return torch.zeros_like(tokens.context[:, :, 0], dtype=torch.float32)
         return self.predicate_mlp(tokens.context).squeeze(2).float()
 
-    def score_spans(self, tokens: Tokens) -> tuple[Tensor, Tensor]:
-        """Equation 9 for every span that fits in the padded length.
+    def score_all_spans(self, tokens: Tokens) -> tuple[Spans, Tensor]:
+        """Equation 9 for every span of up to ``max_width`` tokens that fits in the padded length.
 
-        Returns each span's key, ``start * max_width + width - 1``, with the shape (spans,), and its
-        scores, (batch, spans, 1 + span_classes).
+        The scores have the shape (batch, spans, 1 + span_classes).
         """
         batch, length, _ = tokens.context.shape
-        keys = torch.arange(length * self.max_width)
-        first = keys.div(self.max_width, rounding_mode="floor")
-        fits = first + keys % self.max_width < length
-        counts = first[fits].div(_STARTS_A_BLOCK, rounding_mode="floor").bincount().tolist()
-        keys = keys[fits].to(tokens.context.device)
+        last_tokens = torch.arange(length)[:, None] + torch.arange(self.max_width)
+        first, extra = (last_tokens < length).nonzero().unbind(1)
+        ends = torch.stack([first, first + extra]).to(tokens.context.device)  # (2, spans)
+        spans = Spans(*ends[:, None].expand(-1, batch, -1).unbind())
+        if torch.jit.is_tracing():  # An exported graph cannot loop.
+            return spans, self.score_spans(tokens, spans)
+
+        counts = first.div(_STARTS_A_BLOCK, rounding_mode="floor").bincount().tolist()
         projected, head_logits = self.span_input.project(tokens), self._head_logits(tokens)
         scores = []
-        for number, block in enumerate(keys.split(counts)):
+        for number, block in enumerate(ends.split(counts, dim=1)):
             low = number * _STARTS_A_BLOCK
             seen = slice(low, low + _STARTS_A_BLOCK + self.max_width - 1)
-            first, last = self.end_points(block[None])
+            first, last = (block - low)[:, None]
             widths = self.width_embedding((last - first).expand(batch if self.training else 1, -1))
             hidden = self.span_input(
-                projected[:, :, seen], head_logits[:, seen], first - low, last - low, widths
+                projected[:, :, seen], head_logits[:, seen], first, last, widths
             )
             scores.append(self.span_mlp(hidden))
-        return keys, torch.cat(scores, dim=1).float()
+        return spans, torch.cat(scores, dim=1).float()
 
-    def score_pairs(self, tokens: Tokens, predicates: Tensor, span_keys: Tensor) -> Tensor:
-        """Equation 11. Shape: (batch, predicates, spans, roles)"""
-        first, last = self.end_points(span_keys)
-        widths = self.width_embedding(last - first)
-        projected = self.pair_span.project(tokens)
-        # Shape: (batch, 1, spans, hidden)
-        spans = self.pair_span(projected, self._head_logits(tokens), first, last, widths)[:, None]
-        scores = []
-        budget = _GPU_PAIRS if predicates.is_cuda else _CPU_PAIRS
-        for chunk in predicates.split(max(1, budget // span_keys.numel()), dim=1):
-            # Shape: (batch, predicates, 1, context_dim)
-            context = tokens.context.take_along_dim(chunk[:, :, None], dim=1)[:, :, None]
+    def score_spans(self, tokens: Tokens, spans: Spans) -> Tensor:
+        """Equation 9 for spans of any width. Shape: (batch, spans, 1 + span_classes)"""
+        return self.span_mlp(self._first_layer(self.span_input, tokens, spans)).float()
+
+    def score_pairs(
+        self,
+        tokens: Tokens,
+        predicates: Tensor,
+        predicate_vectors: Tensor,
+        spans: Spans,
+        expected: Tensor | None = None,
+    ) -> Tensor:
+        """Equation 11. Shape: (batch, predicates, spans, roles)
+
+        ``predicates`` are positions. ``expected``, (batch, predicates, slots, slot_dim), is what
+        each predicate's roleset wants in each slot; a span's fit is added to the slot's roles.
+        """
+        span_side = self._first_layer(self.pair_span, tokens, spans)[
+            :, None
+        ]  # (batch, 1, spans, hidden)
+
+        def score(chunk: slice) -> Tensor:
+            context = predicate_vectors[:, chunk, None]  # (batch, predicates, 1, context_dim)
             if self.pair_gain is None:
-                hidden = self.pair_predicate(context) + spans
+                hidden = self.pair_predicate(context) + span_side
             else:
-                hidden = self.pair_predicate(context).addcmul(spans, 1 + self.pair_gain(context))
+                gain = 1 + self.pair_gain(context)
+                hidden = self.pair_predicate(context).addcmul(span_side, gain)
             if self.distance is not None:
-                hidden += self._distances(self.distance, chunk, first, last)
-            scores.append(self.pair_mlp(hidden))
-        return torch.cat(scores, dim=1).float()
+                hidden += self.distance(self._distance_bins(predicates[:, chunk], spans))
+            if expected is None or self.slot_reader is None:
+                return self.pair_mlp(hidden)
+            hidden = self.pair_mlp[:-1](hidden)
+            fits = hidden @ self.slot_reader(expected[:, chunk]).transpose(2, 3)
+            return self.pair_mlp[-1](hidden) + fits @ self.get_buffer("slot_roles")
 
-    def end_points(self, keys: Tensor) -> tuple[Tensor, Tensor]:
-        """The first and last token of each span."""
-        first = keys.div(self.max_width, rounding_mode="floor")
-        return first, first + keys % self.max_width
+        if torch.jit.is_tracing():
+            return score(slice(None))
+        size = max(1, (_GPU_PAIRS if predicates.is_cuda else _CPU_PAIRS) // spans.first.numel())
+        starts = range(0, predicates.size(1), size)
+        return torch.cat([score(slice(start, start + size)) for start in starts], dim=1).float()
+
+    def _first_layer(self, layer: _SpanLayer, tokens: Tokens, spans: Spans) -> Tensor:
+        """Spans wider than ``max_width`` share the embedding of that width."""
+        widths = self.width_embedding((spans.last - spans.first).clamp(max=self.max_width - 1))
+        return layer(layer.project(tokens), self._head_logits(tokens), *spans, widths)
 
     def _head_logits(self, tokens: Tokens) -> Tensor:
         return self.head_attention(tokens.context).squeeze(2)
 
-    def _distances(
-        self, embedding: nn.Embedding, predicates: Tensor, first: Tensor, last: Tensor
-    ) -> Tensor:
-        bounds = self.get_buffer("bounds")
-        after = torch.bucketize(first[:, None] - predicates[:, :, None], bounds, right=True)
-        before = torch.bucketize(predicates[:, :, None] - last[:, None], bounds, right=True)
-        return embedding(len(bounds) + after - before)
+    def _distance_bins(self, predicates: Tensor, spans: Spans) -> Tensor:
+        """Shape: (batch, predicates, spans)"""
+        bins, farthest = self.get_buffer("bins"), _DISTANCE_BOUNDS[-1]
+        after = (spans.first[:, None] - predicates[:, :, None]).clamp(0, farthest)
+        before = (predicates[:, :, None] - spans.last[:, None]).clamp(0, farthest)
+        return len(_DISTANCE_BOUNDS) + bins[after] - bins[before]

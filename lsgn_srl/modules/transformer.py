@@ -6,16 +6,23 @@ from math import inf
 from typing import Any, Optional
 
 import torch
+from allennlp.common.checks import ConfigurationError
 from allennlp.modules import TokenEmbedder
 from torch import Tensor
 from transformers import AutoModel
 
+from lsgn_srl.modules.adapters import add_adapters
+from lsgn_srl.modules.bert_layers import Layout, is_bert_like, run_layers
 from lsgn_srl.modules.grouping import group_by_length
 from lsgn_srl.modules.hub import from_pretrained
 
 # Sentences of as many words differ in pieces. On a CPU, this much padding costs about as much as
 # one more call of the transformer.
 _CPU_PADDING = 24
+
+
+def _is_trained(module: torch.nn.Module) -> bool:
+    return any(parameter.requires_grad for parameter in module.parameters())
 
 
 @TokenEmbedder.register("lsgn_transformer")
@@ -27,6 +34,10 @@ class TransformerEmbedder(TokenEmbedder):
         transformer_kwargs: Passed to ``from_pretrained``; they can change the model's config.
         train_in_bfloat16: Mixed precision on a CPU, where ``use_amp`` does nothing. It is faster
             only if the CPU has bfloat16 instructions.
+        adapter_rank: Train low-rank adapters in place of the matrices that are not ``frozen``.
+        skip_padding: Spend no work on padding. For BERT and RoBERTa; attention loses its dropout.
+        cache_frozen_layers: With ``skip_padding``, remember in training what the frozen lower
+            layers make of each sentence. That takes two bytes a piece and hidden unit.
     """
 
     def __init__(
@@ -37,6 +48,9 @@ class TransformerEmbedder(TokenEmbedder):
         frozen: Optional[list[str]] = None,
         transformer_kwargs: Optional[dict[str, Any]] = None,
         train_in_bfloat16: bool = False,
+        adapter_rank: int = 0,
+        skip_padding: bool = False,
+        cache_frozen_layers: bool = False,
     ) -> None:
         super().__init__()
         self.train_in_bfloat16 = train_in_bfloat16
@@ -52,6 +66,18 @@ class TransformerEmbedder(TokenEmbedder):
             parameter.requires_grad = train_parameters and not any(
                 re.search(pattern, name) for pattern in patterns
             )
+        if adapter_rank:
+            add_adapters(self.transformer, adapter_rank)
+        self.skip_padding = skip_padding
+        if skip_padding and not is_bert_like(self.transformer):
+            raise ConfigurationError(f"skip_padding needs a BERT or a RoBERTa, not {model_name}")
+        self._cache: dict[bytes, Tensor] | None = None
+        if cache_frozen_layers:
+            if not skip_padding or _is_trained(self.transformer.embeddings):
+                raise ConfigurationError(
+                    "cache_frozen_layers needs skip_padding and frozen embeddings"
+                )
+            self._cache = {}
 
     def train(self, mode: bool = True) -> "TransformerEmbedder":
         """A wholly frozen part has no dropout, which costs a CPU almost as much as its matmuls."""
@@ -64,11 +90,39 @@ class TransformerEmbedder(TokenEmbedder):
     def get_output_dim(self) -> int:
         return self.transformer.config.hidden_size
 
-    def _encode(self, pieces: Tensor) -> Tensor:
-        filled = pieces.masked_fill(pieces < 0, self.transformer.config.pad_token_id or 0)
+    def _filled(self, pieces: Tensor) -> Tensor:
+        return pieces.masked_fill(pieces < 0, self.transformer.config.pad_token_id or 0)
+
+    def _lowest_layers(self, pieces: Tensor, count: int) -> Tensor:
+        """From (windows, pieces) to (real pieces, dim)."""
+        layout = Layout.of(pieces >= 0)
+        states = layout.pack(self.transformer.embeddings(input_ids=self._filled(pieces)))
+        return run_layers(self.transformer.encoder.layer[:count], states, layout)
+
+    def _remembered(self, cache: dict[bytes, Tensor], pieces: Tensor, count: int) -> Tensor:
+        """`_lowest_layers`, run only on the windows that are new."""
+        windows = [window[window >= 0] for window in pieces.cpu().numpy()]
+        if new := [row for row, window in enumerate(windows) if window.tobytes() not in cache]:
+            states = self._lowest_layers(pieces[new], count).bfloat16().cpu()
+            for row, part in zip(
+                new, states.split([len(windows[row]) for row in new]), strict=True
+            ):
+                cache[windows[row].tobytes()] = part
+        return torch.cat([cache[window.tobytes()] for window in windows]).to(pieces.device).float()
+
+    def encode(self, pieces: Tensor) -> Tensor:
+        """From (windows, pieces), padded with -1, to (windows, pieces, dim)."""
         mixed = self.training and self.train_in_bfloat16
         with torch.autocast("cpu", torch.bfloat16) if mixed else nullcontext():
-            return self.transformer(input_ids=filled, attention_mask=(pieces >= 0).long())[0]
+            if not self.skip_padding:
+                is_real = (pieces >= 0).long()
+                return self.transformer(input_ids=self._filled(pieces), attention_mask=is_real)[0]
+            layers, layout = self.transformer.encoder.layer, Layout.of(pieces >= 0)
+            if self._cache is None or not self.training:
+                return layout.unpack(self._lowest_layers(pieces, len(layers)))
+            frozen = [*map(_is_trained, layers), True].index(True)
+            states = self._remembered(self._cache, pieces, frozen)
+            return layout.unpack(run_layers(layers[frozen:], states, layout))
 
     def forward(self, pieces: Tensor, owners: Tensor, mask: Tensor) -> Tensor:
         """``pieces`` and ``owners`` are (batch, windows, pieces); ``mask`` is (batch, length)."""
@@ -78,11 +132,12 @@ class TransformerEmbedder(TokenEmbedder):
         owners = (first_words + owners).masked_fill(owners < 0, batch * length).flatten(0, 1)
         pieces = pieces.flatten(0, 1)
         sizes = (pieces >= 0).sum(1).tolist()
+        padding = inf if mask.is_cuda or self.skip_padding else _CPU_PADDING
         groups = [
             (torch.tensor(group, device=mask.device), slice(sizes[group[-1]]))
-            for group in group_by_length(sizes, max_padding=inf if mask.is_cuda else _CPU_PADDING)
+            for group in group_by_length(sizes, max_padding=padding)
         ]
-        states = torch.cat([self._encode(pieces[group]).flatten(0, 1) for group in groups])
+        states = torch.cat([self.encode(pieces[group]).flatten(0, 1) for group in groups])
         words = torch.cat([owners[group].flatten() for group in groups])
         sums = states.new_zeros(batch * length + 1, states.size(1)).index_add(0, words, states)
         counts = states.new_zeros(len(sums)).index_add(0, words, torch.ones_like(states[:, 0]))

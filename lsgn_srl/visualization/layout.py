@@ -20,6 +20,7 @@ class Segment(NamedTuple):
     role: str = ""
     kind: str = ""
     verdict: str = ""
+    meaning: str = ""
 
 
 class Row(NamedTuple):
@@ -31,6 +32,13 @@ class Row(NamedTuple):
 class FrameView(NamedTuple):
     title: str
     rows: list[Row]
+    gloss: str = ""
+
+    @property
+    def meanings(self) -> dict[str, str]:
+        """What the frame's roles stand for, where that is known."""
+        segments = (segment for row in self.rows for line in row.lines for segment in line)
+        return {segment.role: segment.meaning for segment in segments if segment.meaning}
 
 
 class SentenceView(NamedTuple):
@@ -75,7 +83,8 @@ def _segments(
         if done < piece.start:
             yield _gap(sentence, done, piece.start)
         is_wrong = piece.span in wrong and not roles.is_verb(piece.role)
-        yield Segment(sentence.text_of(piece), piece.role, _kind(piece.role), verdict * is_wrong)
+        text, kind = sentence.text_of(piece), _kind(piece.role)
+        yield Segment(text, piece.role, kind, verdict * is_wrong, piece.meaning or "")
         done = piece.end
     if done < len(sentence):
         yield _gap(sentence, done, len(sentence))
@@ -95,15 +104,12 @@ def _title(sentence: Sentence, frame: Frame) -> str:
     return frame.roleset or sentence.words[frame.predicate]
 
 
-def _text(sentence: Sentence) -> str:
-    return sentence.text_of(Span(0, len(sentence))) if len(sentence) else ""
-
-
 def view(sentence: Sentence, number: int | None = None) -> SentenceView:
     frames = [
-        FrameView(_title(sentence, f), [_row(sentence, f, "", set())]) for f in sentence.frames
+        FrameView(_title(sentence, f), [_row(sentence, f, "", set())], f.gloss or "")
+        for f in sentence.frames
     ]
-    return SentenceView(number, _text(sentence), frames)
+    return SentenceView(number, sentence.typed_text, frames)
 
 
 def compare(gold: Sentence, predicted: Sentence, number: int | None = None) -> SentenceView:
@@ -116,6 +122,6 @@ def compare(gold: Sentence, predicted: Sentence, number: int | None = None) -> S
         frame = one or two
         assert frame is not None
         rows = [_row(gold, one, "gold", missed), _row(gold, two, "predicted", excess)]
-        frames.append(FrameView(_title(gold, frame), rows))
+        frames.append(FrameView(_title(gold, frame), rows, frame.gloss or ""))
         differs = differs or bool(errors) or not (one and two)
-    return SentenceView(number, _text(gold), frames, differs)
+    return SentenceView(number, gold.typed_text, frames, differs)

@@ -1,7 +1,7 @@
 """Frames and reports in the terminal. Users' text is never read as markup or as an escape code."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from rich import box
 from rich.console import Console
@@ -9,7 +9,7 @@ from rich.table import Table as Grid
 from rich.text import Text
 
 from lsgn_srl.analysis.report import Report
-from lsgn_srl.visualization.layout import Segment, SentenceView
+from lsgn_srl.visualization.layout import FrameView, Segment, SentenceView
 from lsgn_srl.visualization.model_tables import report_tables
 from lsgn_srl.visualization.tables import Table, examples, words
 
@@ -47,21 +47,27 @@ def _segment(segment: Segment) -> Text:
     return _text(f"[{segment.role}: {segment.text}]", _STYLES[segment.kind])
 
 
+def _frame_rows(frame: FrameView) -> Iterator[tuple[str, str, Text]]:
+    """Each line's title, side and text. A last line says what the roleset and its roles mean."""
+    for row in frame.rows:
+        for lane, line in enumerate(row.lines or [[Segment("(no frame)")]]):
+            title = frame.title if row is frame.rows[0] and not lane else ""
+            yield title, "" if lane else row.side, Text(" ").join(map(_segment, line))
+    notes = [frame.gloss, *(f"{role} = {meaning}" for role, meaning in frame.meanings.items())]
+    if any(notes):
+        yield "", "", _text("; ".join(filter(None, notes)), "dim")
+
+
 def _print_sentence(console: Console, sentence: SentenceView) -> None:
     number = "" if sentence.number is None else f"{sentence.number}. "
     console.print(_text(number + sentence.text, "bold"))
-    rows = [
-        (frame.title if row is frame.rows[0] and not lane else "", "" if lane else row.side, line)
-        for frame in sentence.frames
-        for row in frame.rows
-        for lane, line in enumerate(row.lines or [[Segment("(no frame)")]])
-    ]
+    rows = [row for frame in sentence.frames for row in _frame_rows(frame)]
     width = min(20, max((len(title) for title, _, _ in rows), default=0))
     sides = max((len(side) for _, side, _ in rows), default=0)
     for title, side, line in rows:
         lead = _text(f"  {title:<{width}}  " + (f"{side:<{sides}}  " if sides else ""), "dim")
         room = max(20, console.width - lead.cell_len)
-        for part in Text(" ").join(map(_segment, line)).wrap(console, room):
+        for part in line.wrap(console, room):
             part.rstrip()
             console.print(Text.assemble(lead, part), soft_wrap=True)
             lead = Text(" " * lead.cell_len)

@@ -11,7 +11,7 @@ from lsgn_srl.archives.loading import load_archive
 from lsgn_srl.structures import bio
 from lsgn_srl.structures.example import Example
 from tests import tiny
-from tests.support import DETECTOR, ENSEMBLE, GOLD, SPAN_GRAPH, TAGGER, frame, sentence
+from tests.support import ARCHIVES, DETECTOR, ENSEMBLE, GOLD, SPAN_GRAPH, TAGGER, frame, sentence
 
 CORPUS = list(formats.read(GOLD))
 EXAMPLES = [Example(item, labelled=True) for item in CORPUS]
@@ -38,17 +38,34 @@ def test_the_span_graphs_beams_and_loss(gold_predicates):
         length, frames = len(example), example.sentence.frames
         mask = torch.ones(1, length).bool()
         tokens = model.encode(reader.batch([example], model.vocab)["tokens"], mask)
-        keys, [spans] = model.scorer.score_spans(tokens)
+        ends, [spans] = model.scorer.score_all_spans(tokens)
         [words] = model.scorer.score_predicates(tokens)
-        [pairs] = model.scorer.score_pairs(tokens, torch.arange(length)[None], keys[None])
+        [pairs] = model.scorer.score_pairs(tokens, torch.arange(length)[None], tokens.context, ends)
         gold = {(f.predicate, a.start, a.end - 1): a.role for f in frames for a in f.arguments}
         predicates = words.topk(max(1, int(0.4 * length)))[1].tolist()
         for p in example.sentence.predicates if gold_predicates else predicates:
             for a in spans[:, 0].topk(int(0.8 * length))[1]:
                 phi = torch.cat([torch.zeros(1), words[p] + spans[a, 0] + pairs[p, a]])
-                role = gold.get((p, *map(int, model.scorer.end_points(keys[a]))))
+                role = gold.get((p, int(ends.first[0, a]), int(ends.last[0, a])))
                 expected -= phi.log_softmax(0)[[None, *model.roles].index(role)]
     torch.testing.assert_close(model(**reader.batch(EXAMPLES, model.vocab))["loss"], expected)
+
+
+def test_format_1_gives_its_recorded_loss_and_scores(archive):
+    recorded = json.loads((ARCHIVES.parent / "format_1_scores.json").read_text())
+    expected = recorded[archive.name.removesuffix(".tar.gz")]
+    model, reader, _ = load_archive(archive)
+    with torch.no_grad():
+        output = model(**reader.batch(EXAMPLES, model.vocab))
+    assert output.get("loss") == pytest.approx(expected["loss"], abs=1e-4)
+    frames = [frame for answer in output["answer"] for frame in answer.sentence.frames]
+    for found, (predicate, roleset, score, arguments) in zip(
+        frames, expected["frames"], strict=True
+    ):
+        assert (found.predicate, found.roleset) == (predicate, roleset)
+        assert [[a.role, a.start, a.end] for a in found.arguments] == [a[:3] for a in arguments]
+        wanted = [score, *(argument[3] for argument in arguments)]
+        assert [found.score, *(a.score for a in found.arguments)] == pytest.approx(wanted, abs=1e-5)
 
 
 def test_unique_core_roles_in_the_span_graph():

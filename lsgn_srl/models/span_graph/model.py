@@ -1,6 +1,5 @@
-"""The labeled span graph (He et al. 2018): every predicate and argument in one pass."""
+"""The span graph as an AllenNLP model: its settings, and the parts that they switch on."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Optional
 
@@ -11,37 +10,62 @@ from allennlp.models import Model
 from allennlp.modules import Seq2SeqEncoder, TextFieldEmbedder
 from allennlp.nn import InitializerApplicator
 from torch import Tensor, nn
-from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, pad
 
 from lsgn_srl.dataset_readers.example_field import CATEGORIES, ROLES, SENSES
-from lsgn_srl.decoding.span_dp import Candidate, best_arguments
-from lsgn_srl.models.base import Frames, SrlModel, index_columns, labels_of, length_mask
-from lsgn_srl.models.span_targets import SpanTargets
-from lsgn_srl.modules.beam import Beam, prune
+from lsgn_srl.decoding.graph_decoder import decode_graph
+from lsgn_srl.decoding.graph_inputs import GraphSettings, graph_inputs
+from lsgn_srl.decoding.senses import PropBankSenses
+from lsgn_srl.models.base import Frames, SrlModel, index_columns, labels_of
+from lsgn_srl.models.span_graph import losses
+from lsgn_srl.models.span_graph.network import Forced, GraphInputs, GraphScores, Network, summarise
+from lsgn_srl.models.span_graph.targets import GraphTargets
+from lsgn_srl.modules import roleset_head
+from lsgn_srl.modules.cheap_dropout import use_cheap_dropout
+from lsgn_srl.modules.roleset_head import RolesetHead
+from lsgn_srl.modules.second_pass import SecondPass
 from lsgn_srl.modules.sense_head import SenseHead
+from lsgn_srl.modules.span_proposer import SpanProposer
 from lsgn_srl.modules.span_scorer import SpanScorer, Tokens
-from lsgn_srl.structures import Argument, Frame, roles
+from lsgn_srl.propbank import features
+from lsgn_srl.structures import roles
 from lsgn_srl.structures.example import Example
 
-_IGNORED = -100
+_PROPOSAL_LOSS_WEIGHT = 0.5
 
 
-class SpanGraphScores(NamedTuple):
-    context: Tensor  # (batch, length, context_dim)
-    token_mask: Tensor  # (batch, length)
-    predicate_scores: Tensor  # (batch, length)
-    span_keys: Tensor  # (spans,): see `SpanScorer.score_spans`
-    span_mask: Tensor  # (batch, spans)
-    span_scores: Tensor  # (batch, spans, 1 + categories)
-    predicates: Beam
-    arguments: Beam
-    role_scores: Tensor  # (batch, predicate slots, argument slots, roles): equation 3
-    targets: SpanTargets | None
+class Scored(NamedTuple):
+    scores: GraphScores
+    targets: GraphTargets | None
 
 
 @Model.register("lsgn_span_graph")
-class SpanGraph(SrlModel[SpanGraphScores]):
-    """The defaults are the paper's; docs/training.md describes every setting."""
+class SpanGraph(SrlModel[Scored]):
+    """The defaults are the paper's.
+
+    Args:
+        encoder_inputs: The token embedders that the encoder reads; by default all.
+        head_inputs: Those that a span's soft head averages; by default all.
+        gold_predicates: Take the predicates as given, instead of finding them.
+        max_span_width: The widest argument, unless ``proposals_per_word`` lifts the limit.
+        arguments_per_word: The size of the beam of spans; ``predicates_per_word`` likewise.
+        extra_beam_slots: Added to every beam, for the sake of short sentences.
+        gold_in_beams: In training, keep gold predicates and spans whatever their scores.
+        unary_loss_weight: Also train the unary scores directly. A predicate's score is then a
+            probability, and predicates without arguments can be found.
+        syntax_loss_weight: Also learn each span's category, from sentences that have a tree.
+        distance_features: Tell the pair scorer how far a span lies from the predicate.
+        pair_product: Let the predicate's vector scale the span's in the pair scorer.
+        predict_senses: Name each predicate's roleset, among those of the training data.
+        unique_core_roles: Give a predicate each core role at most once.
+        null_score: What a role must score to be kept. Higher favours precision.
+        proposals_per_word: Above 0, find arguments of any width: a cheap score over all spans
+            proposes this many to the span scorer. It must exceed ``arguments_per_word``.
+        particles: Find the rest of the verb, such as "up" in "gave up", as V or C-V.
+        propbank: Choose among all of PropBank's English rolesets, let the choice inform the roles,
+            and give each frame its word class, its gloss and the meanings of its roles.
+        second_pass_spans: Above 0, this many of a frame's best spans see each other.
+        cheap_dropout: On a CPU, draw dropout's masks from random bytes, which is faster.
+    """
 
     def __init__(
         self,
@@ -69,18 +93,37 @@ class SpanGraph(SrlModel[SpanGraphScores]):
         unique_core_roles: bool = False,
         null_score: float = 0.0,
         initializer: Optional[InitializerApplicator] = None,
+        proposals_per_word: float = 0.0,
+        particles: bool = False,
+        propbank: bool = False,
+        second_pass_spans: int = 0,
+        cheap_dropout: bool = False,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
-        self.needs_predicates = gold_predicates
-        self.arguments_per_word, self.predicates_per_word = arguments_per_word, predicates_per_word
-        self.extra_beam_slots, self.gold_in_beams = extra_beam_slots, gold_in_beams
+        self.needs_predicates, self.gives_word_classes = gold_predicates, propbank
+        self.gold_in_beams = gold_in_beams
         self.unary_loss_weight, self.syntax_loss_weight = unary_loss_weight, syntax_loss_weight
-        self.unique_core_roles, self.null_score = unique_core_roles, null_score
         self.roles = [role for role in labels_of(vocab, ROLES) if not roles.is_verb(role)]
         if not self.roles:
             raise ConfigurationError("the training data has no arguments to learn from")
+        if particles:  # It goes first, since fine-tuning appends roles.
+            self.roles.insert(0, roles.PARTICLE)
         self.categories = labels_of(vocab, CATEGORIES) if syntax_loss_weight else []
+        self.settings = GraphSettings(
+            roles=self.roles,
+            lexicon=labels_of(vocab, SENSES) if predict_senses or propbank else [],
+            propbank=propbank,
+            gold_predicates=gold_predicates,
+            max_span_width=max_span_width,
+            proposals_per_word=proposals_per_word,
+            arguments_per_word=arguments_per_word,
+            predicates_per_word=predicates_per_word,
+            extra_beam_slots=extra_beam_slots,
+            unique_core_roles=unique_core_roles,
+            null_score=null_score,
+            scores_predicates=bool(unary_loss_weight),
+        )
 
         self.text_field_embedder, self.encoder = text_field_embedder, encoder
         self.lexical_dropout = nn.Dropout(lexical_dropout)
@@ -104,10 +147,29 @@ class SpanGraph(SrlModel[SpanGraphScores]):
             distance_features=distance_features,
             pair_product=pair_product,
             span_classes=1 + len(self.categories) if self.categories else 0,
+            role_slots=[features.slot_of(role) for role in self.roles] if propbank else (),
+            slot_shape=(features.SLOTS, roleset_head.DIM),
         )
-        self.senses = SenseHead(labels_of(vocab, SENSES), context_dim) if predict_senses else None
+        self.senses: SenseHead | RolesetHead | None = None
+        if isinstance(self.settings.senses, PropBankSenses):
+            self.senses = RolesetHead(context_dim, self.settings.senses.trained_rolesets)
+        elif predict_senses:
+            self.senses = SenseHead(self.settings.lexicon, context_dim)
+        self.proposer = SpanProposer(context_dim) if proposals_per_word else None
+        self.second_pass = None
+        if second_pass_spans:
+            sense_dim = roleset_head.DIM if propbank else 0
+            self.second_pass = SecondPass(
+                context_dim, len(self.roles), second_pass_spans, sense_dim
+            )
+        if cheap_dropout:
+            use_cheap_dropout(self)
         if initializer is not None:
             initializer(self)
+
+    @property
+    def network(self) -> Network:
+        return Network(self.scorer, self.proposer, self.senses, self.second_pass)
 
     def encode(self, tokens: TextFieldTensors, mask: Tensor) -> Tokens:
         embedded = self.text_field_embedder(tokens)
@@ -117,149 +179,47 @@ class SpanGraph(SrlModel[SpanGraphScores]):
         )
         return Tokens(context if self.encoder is None else self.encoder(context, mask), heads)
 
-    def score(self, tokens: TextFieldTensors, examples: Sequence[Example]) -> SpanGraphScores:
-        mask = length_mask(examples, self.device)
-        encoded = self.encode(tokens, mask)
-        predicate_scores = self.scorer.score_predicates(encoded)
-        keys, span_scores = self.scorer.score_spans(encoded)
-        span_mask = mask[:, self.scorer.end_points(keys)[1]]
-        targets = None
+    def score(self, tokens: TextFieldTensors, examples: Sequence[Example]) -> Scored:
+        arrays = graph_inputs(self.settings, examples)
+        inputs = GraphInputs(**{k: torch.from_numpy(v).to(self.device) for k, v in arrays.items()})
+        targets = forced = None
         if all(example.labelled for example in examples):
-            targets = SpanTargets(examples, keys, self.roles, self.scorer.max_width)
-        forced_predicates = forced_spans = None
-        if targets and self.training and self.gold_in_beams:
-            forced_predicates, forced_spans = targets.is_predicate, targets.is_argument
+            targets = GraphTargets(examples, self.settings, self.device)
+            if self.training and self.gold_in_beams:
+                forced = Forced(targets.is_predicate, targets.is_argument)
+        return Scored(self.network.score(self.encode(tokens, inputs.mask), inputs, forced), targets)
 
-        predicates = self._predicate_beam(predicate_scores, mask, examples, forced_predicates)
-        sizes = [self._beam_size(self.arguments_per_word, example) for example in examples]
-        arguments = prune(span_scores[:, :, 0], span_mask, sizes, forced_spans)
-        pairs = self.scorer.score_pairs(encoded, predicates.indices, keys[arguments.indices])
-        unary = predicates.scores[:, :, None] + arguments.scores[:, None]
-        return SpanGraphScores(
-            encoded.context,
-            mask,
-            predicate_scores,
-            keys,
-            span_mask,
-            span_scores,
-            predicates,
-            arguments,
-            pairs + unary[:, :, :, None],
-            targets,
-        )
-
-    def _beam_size(self, per_word: float, example: Example) -> int:
-        return max(1, int(per_word * len(example))) + self.extra_beam_slots
-
-    def _given(self, example: Example) -> tuple[int, ...] | None:
-        return example.known_predicates if self.needs_predicates else example.predicates
-
-    def _predicate_beam(
-        self, scores: Tensor, mask: Tensor, examples: Sequence[Example], forced: Tensor | None
-    ) -> Beam:
-        """Given predicates take the beam's place, sentence by sentence."""
-        allowed = torch.ones(mask.shape, dtype=torch.bool)
-        sizes = []
-        for row, example in enumerate(examples):
-            if (given := self._given(example)) is None:
-                sizes.append(self._beam_size(self.predicates_per_word, example))
-            else:
-                sizes.append(len(given))
-                allowed[row] = False
-                allowed[row, list(given)] = True
-        return prune(scores, mask & allowed.to(mask.device), sizes, forced)
-
-    def loss(self, scored: SpanGraphScores, examples: Sequence[Example]) -> Tensor:
-        """Equation 4 over the pairs in the beams, summed over the batch as in the authors' code."""
-        targets, predicates, arguments = scored.targets, scored.predicates, scored.arguments
+    def loss(self, scored: Scored, examples: Sequence[Example]) -> Tensor:
+        scores, targets = scored
         assert targets is not None
-        in_beams = predicates.mask[:, :, None] & arguments.mask[:, None]
-        labels = targets.labels(predicates, arguments).masked_fill(~in_beams, _IGNORED)
-        loss = _summed_entropy(pad(scored.role_scores, (1, 0)), labels)  # The null label scores 0.
+        loss = losses.role_loss(scores, targets)
         if self.unary_loss_weight:
-            unary = [(scored.span_scores[:, :, 0], targets.is_argument, scored.span_mask)]
+            loss = loss + self.unary_loss_weight * losses.span_loss(scores, targets)
             if not self.needs_predicates:
-                unary.append((scored.predicate_scores, targets.is_predicate, scored.token_mask))
-            for scores, gold, mask in unary:
-                loss = loss + self.unary_loss_weight * binary_cross_entropy_with_logits(
-                    scores, gold.float(), mask.float(), reduction="sum"
-                )
+                loss = loss + self.unary_loss_weight * losses.predicate_loss(scores, targets)
+        if self.proposer is not None:
+            loss = loss + _PROPOSAL_LOSS_WEIGHT * losses.proposal_loss(scores, targets)
         if self.categories:
-            categories, parsed = targets.categories(self.categories)
-            categories = categories.masked_fill(~(scored.span_mask & parsed[:, None]), _IGNORED)
-            syntax = _summed_entropy(scored.span_scores[:, :, 1:], categories)
+            syntax = losses.syntax_loss(scores, targets, self.categories)
             loss = loss + self.syntax_loss_weight * syntax
-        if self.senses is not None:
-            gold_frames = [example.sentence.frames for example in examples]
-            loss = loss + self.senses.loss(*_at_predicates(scored.context, examples, gold_frames))
+        if isinstance(self.senses, RolesetHead):
+            loss = loss + losses.roleset_loss(scores, targets)
+        elif self.senses is not None:
+            loss = loss + _learned_sense_loss(self.senses, scores.context, examples)
         return loss
 
-    def decode(self, scored: SpanGraphScores, examples: Sequence[Example]) -> list[Frames]:
-        candidates = self._candidates(scored)
-        beam = scored.predicates
-        slots = torch.stack([beam.indices.double(), beam.mask.double(), beam.scores.sigmoid()], 2)
-        batch = []
-        for row, (example, kept) in enumerate(zip(examples, slots.tolist(), strict=True)):
-            given = self._given(example) is not None
-            frames = []
-            for slot, (index, is_real, probability) in enumerate(kept):
-                # Only the unary loss makes the predicate's score a probability.
-                confidence = 1.0 if given else probability if self.unary_loss_weight else 0.0
-                if not is_real or ((row, slot) not in candidates and confidence <= 0.5):
-                    continue
-                chosen = best_arguments(
-                    candidates.get((row, slot), ()), unique_core_roles=self.unique_core_roles
-                )
-                arguments = tuple(Argument(c.role, c.start, c.end, c.probability) for c in chosen)
-                score = max([confidence, *(c.probability for c in chosen)])
-                frames.append(Frame.bare(int(index), arguments=arguments, score=score))
-            batch.append(tuple(sorted(frames, key=lambda frame: frame.predicate)))
-        if self.senses is None:
-            return batch
-        vectors, _, _ = _at_predicates(scored.context, examples, batch)
-        return self.senses.name(vectors, [example.sentence for example in examples], batch)
-
-    def _candidates(self, scored: SpanGraphScores) -> dict[tuple[int, int], list[Candidate]]:
-        """For each sentence and predicate slot, the labelled spans that beat the null label.
-
-        They are picked on the device, and cross to the host together.
-        """
-        predicates, arguments = scored.predicates, scored.arguments
-        first, last = self.scorer.end_points(scored.span_keys[arguments.indices])
-        position = predicates.indices[:, :, None]
-        usable = (position < first[:, None]) | (position > last[:, None])
-        usable &= predicates.mask[:, :, None] & arguments.mask[:, None]
-        usable &= scored.role_scores.amax(3) > self.null_score
-        row, slot, span = usable.nonzero(as_tuple=True)
-        scores = scored.role_scores[row, slot, span] - self.null_score  # (pairs, roles)
-        best = scores.argmax(1)
-        offered = nn.functional.one_hot(best, len(self.roles)).bool()
-        if self.unique_core_roles:  # A span that loses its core role may take another.
-            core = torch.tensor([roles.is_core(role) for role in self.roles], device=best.device)
-            offered |= core[best, None] & (scores > 0)
-        pair, role = offered.nonzero(as_tuple=True)
-        places = torch.stack([row, slot, first[row, span], last[row, span] + 1], dim=1)[pair]
-        values = torch.stack([scores, pad(scores, (1, 0)).softmax(1)[:, 1:]], dim=2)[pair, role]
-        candidates = defaultdict(list)
-        for (*key, start, end), label, value in zip(
-            places.tolist(), role.tolist(), values.tolist(), strict=True
-        ):
-            candidates[key[0], key[1]].append(Candidate(start, end, self.roles[label], *value))
-        return candidates
+    def decode(self, scored: Scored, examples: Sequence[Example]) -> list[Frames]:
+        outputs = summarise(scored.scores, self.settings.null_score)
+        arrays = {name: tensor.detach().cpu().numpy() for name, tensor in outputs.items()}
+        return decode_graph(self.settings, arrays, examples)
 
 
-def _at_predicates(
-    context: Tensor, examples: Sequence[Example], batch: Sequence[Frames]
-) -> tuple[Tensor, list[str], list[Frame]]:
-    """Every frame of the batch, with its predicate's vector and word."""
-    places = [(row, frame.predicate) for row, frames in enumerate(batch) for frame in frames]
-    rows, positions = index_columns(places, 2, context.device)
-    words = [examples[row].sentence.words[position] for row, position in places]
-    return context[rows, positions], words, [frame for frames in batch for frame in frames]
-
-
-def _summed_entropy(logits: Tensor, labels: Tensor) -> Tensor:
-    return cross_entropy(logits.flatten(0, -2), labels.flatten(), reduction="sum")
+def _learned_sense_loss(head: SenseHead, context: Tensor, examples: Sequence[Example]) -> Tensor:
+    """Over every gold predicate, in the beam or not."""
+    frames = [(row, f) for row, example in enumerate(examples) for f in example.sentence.frames]
+    rows, positions = index_columns([(row, f.predicate) for row, f in frames], 2, context.device)
+    words = [examples[row].sentence.words[frame.predicate] for row, frame in frames]
+    return head.loss(context[rows, positions], words, [frame for _, frame in frames])
 
 
 def _columns(embedder: TextFieldEmbedder, names: Sequence[str] | None) -> tuple[list[slice], int]:

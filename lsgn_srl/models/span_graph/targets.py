@@ -1,70 +1,123 @@
-"""A batch's gold frames as tensors for the span graph's loss."""
+"""A batch's gold frames as tensors for the span graph's losses."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 import torch
 from torch import Tensor
 
+from lsgn_srl.decoding.graph_inputs import GraphSettings
 from lsgn_srl.models.base import index_columns
-from lsgn_srl.modules.beam import Beam
+from lsgn_srl.modules.span_scorer import Spans
+from lsgn_srl.structures import Argument, Frame, roles
 from lsgn_srl.structures.example import Example
-from lsgn_srl.structures.syntax import constituents
+from lsgn_srl.structures.syntax import WORD_CLASSES, constituents, predicate_class
+
+#: The label of what gives no loss.
+IGNORED = -100
 
 
-class SpanTargets:
-    """Spans wider than ``max_width`` and unknown roles give no loss, but still count as missed."""
+def _particles(frame: Frame) -> Iterator[Argument]:
+    """The verb's pieces, less the predicate's own token."""
+    for piece in frame.verb:
+        before = piece.start, min(piece.end, frame.predicate)
+        after = max(piece.start, frame.predicate + 1), piece.end
+        yield from (Argument(roles.PARTICLE, a, b) for a, b in (before, after) if a < b)
+
+
+class _Table:
+    """Labels under keys of several indices, looked up many at a time. An absent key gives 0."""
 
     def __init__(
-        self, examples: Sequence[Example], span_keys: Tensor, roles: Sequence[str], max_width: int
+        self, labels: Mapping[tuple[int, ...], int], base: int, device: torch.device
     ) -> None:
-        self._examples, self._span_keys, self._max_width = examples, span_keys, max_width
-        device = span_keys.device
-        label_of = {role: label for label, role in enumerate(roles, 1)}
-        frames = [(row, f) for row, example in enumerate(examples) for f in example.sentence.frames]
+        self._base = base
+        # The last key is larger than any that is asked for, so every search lands on a key.
+        entries = [*sorted((self._key(k), label) for k, label in labels.items()), (2**62, 0)]
+        self._keys, self._labels = index_columns(entries, 2, device).contiguous()
+
+    def _key(self, indices: Sequence[Any]) -> Any:
+        key = 0
+        for index in indices:
+            key = key * self._base + index
+        return key
+
+    def __getitem__(self, indices: Sequence[Tensor]) -> Tensor:
+        keys = self._key(indices)
+        places = torch.searchsorted(self._keys, keys)
+        return self._labels[places] * (self._keys[places] == keys)
+
+
+class GraphTargets:
+    """Spans that the model cannot reach and unknown roles give no loss, but count as missed."""
+
+    def __init__(
+        self, examples: Sequence[Example], settings: GraphSettings, device: torch.device
+    ) -> None:
+        self._sentences = [example.sentence for example in examples]
+        self._settings, self._device = settings, device
+        self._length = max(map(len, examples))
+        self._rows = torch.arange(len(examples), device=device)[:, None]
+        self._frames = [(row, f) for row, s in enumerate(self._sentences) for f in s.frames]
+        label_of = {role: label for label, role in enumerate(settings.roles, 1)}
         # Of two roles on one span, the inner one is kept.
         edges = {
-            (row, frame.predicate, argument.start, argument.end): label_of[argument.role]
-            for row, frame in frames
-            for argument in frame.arguments
-            if argument.end - argument.start <= max_width and argument.role in label_of
+            (row, frame.predicate, piece.start, piece.end - 1): label_of[piece.role]
+            for row, frame in self._frames
+            for piece in (*frame.arguments, *_particles(frame))
+            if piece.role in label_of
         }
-        self._row, self._predicate, start, end, self._label = index_columns(
-            [(*edge, label) for edge, label in edges.items()], 5, device
-        )
-        self._span = self._span_index(start, end)
-
-        #: Shape: (batch, spans)
-        self.is_argument = span_keys.new_zeros((len(examples), len(span_keys)), dtype=torch.bool)
-        self.is_argument[self._row, self._span] = True
+        self._edges = self._table(edges)
+        self._arguments = self._table({(row, first, last): 1 for row, _, first, last in edges})
         #: Shape: (batch, length)
-        self.is_predicate = self.is_argument.new_zeros((len(examples), max(map(len, examples))))
-        row, predicate = index_columns([(row, f.predicate) for row, f in frames], 2, device)
-        self.is_predicate[row, predicate] = True
+        self.is_predicate = self._by_predicate([1] * len(self._frames)) > 0
 
-    def _span_index(self, start: Tensor, end: Tensor) -> Tensor:
-        return torch.searchsorted(self._span_keys, start * self._max_width + end - start - 1)
+    def _table(self, labels: Mapping[Any, int]) -> _Table:
+        return _Table(labels, self._length, self._device)
 
-    def labels(self, predicates: Beam, arguments: Beam) -> Tensor:
-        """Each pair's role, counted from 1. Shape: (batch, predicate slots, argument slots)"""
-        predicate = predicates.slots_of(self.is_predicate.size(1))[self._row, self._predicate]
-        argument = arguments.slots_of(self.is_argument.size(1))[self._row, self._span]
-        # The extra slot on each side takes the edges that were pruned.
-        batch, slots = predicates.indices.shape
-        labels = self._label.new_zeros(batch, slots + 1, arguments.indices.size(1) + 1)
-        labels[self._row, predicate, argument] = self._label
-        return labels[:, :-1, :-1]
+    def _by_predicate(self, labels: Sequence[int]) -> Tensor:
+        """One label a frame, laid out as (batch, length)."""
+        table = torch.full((len(self._sentences), self._length), IGNORED)
+        places = [(row, frame.predicate) for row, frame in self._frames]
+        rows, positions = index_columns(places, 2, table.device)
+        table[rows, positions] = torch.tensor(labels, dtype=torch.long)
+        return table.to(self._device)
 
-    def categories(self, names: Sequence[str]) -> tuple[Tensor, Tensor]:
-        """Each span's syntactic category, counted from 1, and which sentences have a tree."""
+    def is_argument(self, spans: Spans) -> Tensor:
+        """Shape: (batch, spans)"""
+        return self._arguments[self._rows, spans.first, spans.last] > 0
+
+    def roles(self, predicates: Tensor, spans: Spans) -> Tensor:
+        """Each pair's role, counted from 1. Shape: (batch, predicates, spans)"""
+        first, last = spans.first[:, None], spans.last[:, None]
+        return self._edges[self._rows[:, None], predicates[:, :, None], first, last]
+
+    def categories(self, names: Sequence[str], several: Sequence[Spans]) -> list[Tensor]:
+        """For each set of spans, their syntactic categories counted from 1: (batch, spans)."""
         label_of = {name: label for label, name in enumerate(names, 1)}
-        trees = [constituents(example.sentence) or {} for example in self._examples]
-        found = [
-            (row, start, end, label_of.get(name, 0))
-            for row, tree in enumerate(trees)
-            for (start, end), name in tree.items()
-            if end - start <= self._max_width
-        ]
-        row, start, end, label = index_columns(found, 4, self._label.device)
-        labels = torch.zeros_like(self.is_argument, dtype=torch.long)
-        labels[row, self._span_index(start, end)] = label
-        return labels, torch.tensor([bool(tree) for tree in trees], device=labels.device)
+        trees = [constituents(sentence) or {} for sentence in self._sentences]
+        table = self._table(
+            {
+                (row, start, end - 1): label_of.get(name, 0)
+                for row, tree in enumerate(trees)
+                for (start, end), name in tree.items()
+            }
+        )
+        unparsed = torch.tensor([[not tree] for tree in trees], device=self._device)
+        return [table[self._rows, s.first, s.last].masked_fill(unparsed, IGNORED) for s in several]
+
+    def senses(self) -> Tensor:
+        """The place of each predicate's roleset among its options. Shape: (batch, length)"""
+        assert self._settings.senses is not None
+        labels = []
+        for row, frame in self._frames:
+            names = self._settings.senses.names(self._sentences[row].words, frame.predicate)
+            labels.append(names.index(frame.roleset) if frame.roleset in names else IGNORED)
+        return self._by_predicate(labels)
+
+    def word_classes(self) -> Tensor:
+        """Shape: (batch, length)"""
+        names = [predicate_class(self._sentences[row], frame) for row, frame in self._frames]
+        return self._by_predicate(
+            [WORD_CLASSES.index(name) if name in WORD_CLASSES else IGNORED for name in names]
+        )

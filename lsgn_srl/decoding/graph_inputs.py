@@ -1,0 +1,86 @@
+"""What the span graph's network needs to know of a batch beside its words, as arrays."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy
+from numpy.typing import NDArray
+
+from lsgn_srl.decoding.senses import LearnedSenses, PropBankSenses
+from lsgn_srl.structures.example import Example
+
+Arrays = dict[str, NDArray[Any]]
+
+
+@dataclass(frozen=True)
+class GraphSettings:
+    """All of a span graph that is not its network. `SpanGraph` documents the settings."""
+
+    roles: Sequence[str]
+    #: The training data's words with their rolesets; empty for a model that names no senses.
+    lexicon: Sequence[str]
+    propbank: bool
+    gold_predicates: bool
+    max_span_width: int
+    proposals_per_word: float
+    arguments_per_word: float
+    predicates_per_word: float
+    extra_beam_slots: int
+    unique_core_roles: bool
+    null_score: float
+    #: Only the unary loss makes a predicate's score a probability.
+    scores_predicates: bool
+
+    @cached_property
+    def senses(self) -> LearnedSenses | PropBankSenses | None:
+        if self.propbank:
+            return PropBankSenses(self.lexicon)
+        return LearnedSenses(self.lexicon) if self.lexicon else None
+
+    def given(self, example: Example) -> tuple[int, ...] | None:
+        """The predicates that take the beam's place."""
+        return example.known_predicates if self.gold_predicates else example.predicates
+
+    def beam_size(self, per_word: float, example: Example) -> int:
+        return max(1, int(per_word * len(example))) + self.extra_beam_slots
+
+
+def _room(sizes: Sequence[int], candidates: int) -> NDArray[numpy.bool_]:
+    """Which slots of a beam each sentence may fill. Shape: (batch, slots)"""
+    slots = min(max(1, *sizes), candidates)
+    return numpy.arange(slots) < numpy.array(sizes)[:, None]
+
+
+def graph_inputs(settings: GraphSettings, examples: Sequence[Example]) -> Arrays:
+    """The fields of the network's `GraphInputs`."""
+    length = max(map(len, examples))
+    mask = _room([len(example) for example in examples], length)
+    may_be_predicate = mask.copy()
+    predicate_counts = []
+    for row, example in enumerate(examples):
+        if (given := settings.given(example)) is None:
+            predicate_counts.append(settings.beam_size(settings.predicates_per_word, example))
+        else:
+            predicate_counts.append(len(given))
+            may_be_predicate[row] = False
+            may_be_predicate[row, list(given)] = True
+    inputs: Arrays = {
+        "mask": mask,
+        "may_be_predicate": may_be_predicate,
+        "predicate_room": _room(predicate_counts, length),
+    }
+
+    widest = length if settings.proposals_per_word else min(length, settings.max_span_width)
+    spans = widest * length - widest * (widest - 1) // 2
+    if settings.proposals_per_word:
+        counts = [settings.beam_size(settings.proposals_per_word, example) for example in examples]
+        inputs["proposal_room"] = _room(counts, spans)
+        spans = inputs["proposal_room"].shape[1]
+    counts = [settings.beam_size(settings.arguments_per_word, example) for example in examples]
+    inputs["argument_room"] = _room(counts, spans)
+
+    if settings.senses is not None:
+        inputs |= settings.senses.arrays([example.sentence.words for example in examples])
+    return inputs

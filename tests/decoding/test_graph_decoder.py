@@ -1,0 +1,75 @@
+"""The decoder on scores written out by hand."""
+
+import numpy
+import pytest
+
+from lsgn_srl.decoding.graph_decoder import decode_graph
+from lsgn_srl.decoding.graph_inputs import GraphSettings
+from lsgn_srl.formats.answers import to_answer
+from lsgn_srl.structures import Sentence
+from lsgn_srl.structures.example import Example
+from tests.support import spans
+
+SETTINGS = GraphSettings(
+    roles=["C-V", "ARG0", "ARG1", "ARG5", "ARGM-TMP"],
+    lexicon=[],
+    propbank=True,
+    gold_predicates=False,
+    max_span_width=30,
+    proposals_per_word=2,
+    arguments_per_word=0.8,
+    predicates_per_word=0.4,
+    extra_beam_slots=0,
+    unique_core_roles=True,
+    null_score=0,
+    scores_predicates=True,
+)
+
+
+def decode(text, senses, pairs):
+    """The frame of the second word. `pairs` maps a span to its roles' scores."""
+    words = tuple(text.split())
+    names = SETTINGS.senses.names(words, 1) or [""]
+    scores = [[found.get(role, -30) for role in SETTINGS.roles] for found in pairs.values()]
+    outputs = {
+        "predicates": numpy.array([[1]]),
+        "predicate_probabilities": numpy.array([[0.9]]),
+        "pairs": numpy.array([[0, 0, *span] for span in pairs]),
+        "pair_scores": numpy.array(scores, dtype="float32"),
+        "sense_scores": numpy.array([[[senses.get(name, -50) for name in names]]]),
+        "classes": numpy.array([[0]]),
+    }
+    [frames] = decode_graph(SETTINGS, outputs, [Example(Sentence(words))])
+    return Sentence(words, frames)
+
+
+@pytest.mark.parametrize(
+    ("text", "particle", "verb"),
+    [("Lena gave up smoking", (2, 3), "V:1-3"), ("Lena gave it up", (3, 4), "V:1-2 C-V:3-4")],
+)
+def test_a_particle_is_part_of_the_verb(text, particle, verb):
+    [frame] = decode(text, {"give_up.07": 1}, {particle: {"C-V": 2}}).frames
+    assert (frame.verb, frame.arguments, frame.roleset) == (spans(verb), (), "give_up.07")
+
+
+def test_a_role_that_the_roleset_lacks_gives_way():
+    [frame] = decode("Lena sold it", {"sell.01": 1}, {(2, 3): {"ARG5": 3, "ARG1": 1}}).frames
+    assert frame.arguments == spans("ARG1:2-3")
+
+
+@pytest.mark.parametrize(("agent", "roleset"), [(0.5, "be.03"), (2, "be.01")])
+def test_the_roles_can_overturn_the_sense(agent, roleset):
+    [frame] = decode("It is so", {"be.03": 1, "be.01": 0}, {(0, 1): {"ARG1": agent}}).frames
+    assert (frame.roleset, bool(frame.arguments)) == (roleset, roleset == "be.01")
+
+
+def test_the_answer_explains_itself_and_leaves_out_what_is_unknown():
+    pairs = {(0, 1): {"ARG0": 1}, (2, 3): {"ARGM-TMP": 1}}
+    [known] = to_answer(decode("Lena sold today", {"sell.01": 1}, pairs))["verbs"]
+    assert (known["lemma"], known["pos"]) == ("sell", "verb") and "commerce" in known["gloss"]
+    explained = [(a["meaning"], a.get("verbnet")) for a in known["arguments"]]
+    assert explained == [("Seller", "agent"), ("time", None)]
+    assert known["arguments"][0]["score"] == pytest.approx(numpy.e / (1 + numpy.e), abs=1e-4)
+    [unknown] = to_answer(decode("Lena gamified today", {}, pairs))["verbs"]
+    assert unknown["sense"] == "gamify.01"
+    assert "gloss" not in unknown and "meaning" not in unknown["arguments"][0]
