@@ -1,21 +1,36 @@
-"""Reading lines with their numbers, and writing files whole or not at all."""
+"""Reading lines with their numbers."""
 
+import bz2
 import gzip
 import io
+import lzma
 import os
+import re
 import sys
-import tempfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
-from typing import IO, NamedTuple
+from pathlib import PurePath
+from typing import IO, Any, NamedTuple
 
 from lsgn_srl import limits
 from lsgn_srl.errors import SrlError
 
 PathLike = str | os.PathLike[str]
 STANDARD_STREAM = "-"
+UTF_8 = "utf-8"
+
+_OPENERS: dict[str, Any] = {
+    ".gz": gzip.open,
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+    ".lzma": lzma.open,
+}
+# A line over the limit is skipped, unless it is this many times too long: then it is no text file.
+_HOPELESS = 100
+_GARBLED = re.compile("[\0\ud800-\udfff]")
+# `json.dump` writes a whole array on one line.
+_ARRAY = re.compile(r'\ufeff?\[\{"')
 
 
 class Line(NamedTuple):
@@ -44,41 +59,81 @@ class Line(NamedTuple):
             raise self.error(error) from None
 
 
-def is_gzip(path: PathLike) -> bool:
-    return os.fspath(path).lower().endswith(".gz")
+def opener(path: PathLike) -> Callable[..., Any]:
+    """`open`, or its like for a name that says the file is compressed."""
+    return _OPENERS.get(PurePath(path).suffix.lower(), open)
 
 
-def _open_text(path: str) -> IO[str]:
-    # Bad bytes are kept as surrogates, so that the error can name their line.
-    binary: IO[bytes] | gzip.GzipFile
-    if path == STANDARD_STREAM:
-        binary = open(sys.stdin.fileno(), "rb", closefd=False)  # noqa: SIM115
-    else:
-        binary = gzip.GzipFile(path) if is_gzip(path) else open(path, "rb")  # noqa: SIM115
-    return io.TextIOWrapper(binary, encoding="utf-8", errors="surrogateescape")
+def suffix_of(path: PathLike) -> str:
+    """In lower case, and without that of a compression: ``.csv`` for ``A.CSV.gz``."""
+    name = PurePath(os.fspath(path).lower())
+    return (name.with_suffix("") if name.suffix in _OPENERS else name).suffix
 
 
-def scan_lines(path: PathLike) -> Iterator[Line]:
-    """Every line of a file, a ``.gz`` file or standard input, unreadable ones included."""
-    path = os.fspath(path)
-    source = "<stdin>" if path == STANDARD_STREAM else path
-    limit = limits.LINE_BYTES.value
+def shown_name(path: PathLike) -> str:
+    return "<stdin>" if os.fspath(path) == STANDARD_STREAM else os.fspath(path)
+
+
+def encoding_fault(encoding: str) -> str:
+    return f"not {encoding.upper()} text; save it as UTF-8, or name its encoding with --encoding"
+
+
+@contextmanager
+def reading(path: PathLike, encoding: str = UTF_8, newline: str | None = None) -> Iterator[IO[str]]:
+    """A file or standard input. Bad bytes are kept as surrogates: see `is_garbled`."""
+    is_piped = os.fspath(path) == STANDARD_STREAM
     try:
-        with _open_text(path) as stream:
-            for number, raw in enumerate(iter(lambda: stream.readline(limit + 1), ""), 1):
-                text = raw.removesuffix("\n")
-                while len(raw) > limit and not raw.endswith("\n"):
-                    raw = stream.readline(limit + 1)
-                try:
-                    fault = limits.LINE_BYTES.refusal() if len(text.encode()) > limit else None
-                except UnicodeEncodeError:
-                    fault = "not UTF-8 text; save the file as UTF-8"
-                if "\0" in text:
-                    fault = "not UTF-8 text (it has NUL bytes); save the file as UTF-8"
-                # Files joined with `cat` have a byte-order mark at each seam.
-                yield Line(source, number, "" if fault else text.removeprefix("\ufeff"), fault)
-    except (OSError, EOFError, zlib.error) as error:
-        raise SrlError(f"{source}: {getattr(error, 'strerror', None) or error}") from None
+        with (
+            open(sys.stdin.fileno(), "rb", closefd=False) if is_piped else opener(path)(path, "rb")
+        ) as binary:
+            yield io.TextIOWrapper(binary, encoding, "surrogateescape", newline)
+    except UnicodeError:
+        raise SrlError(f"{shown_name(path)}: {encoding_fault(encoding)}") from None
+    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
+        raise SrlError(f"{shown_name(path)}: {getattr(error, 'strerror', None) or error}") from None
+
+
+def is_garbled(text: str) -> bool:
+    """Whether this was read in the wrong encoding."""
+    return _GARBLED.search(text) is not None
+
+
+def read_text(path: PathLike, encoding: str = UTF_8) -> str:
+    """A whole file with its own line endings, and without its byte-order mark."""
+    with reading(path, encoding, newline="") as stream:
+        text = stream.read(limits.WHOLE_FILE.value + 1).removeprefix("\ufeff")
+    if len(text) > limits.WHOLE_FILE.value:
+        raise SrlError(f"{shown_name(path)}: {limits.WHOLE_FILE.refusal()}")
+    if bad := _GARBLED.search(text):
+        line = 1 + text.count("\n", 0, bad.start())
+        raise SrlError(f"{shown_name(path)}:{line}: {encoding_fault(encoding)}")
+    return text
+
+
+def scan_lines(path: PathLike, encoding: str = UTF_8) -> Iterator[Line]:
+    """Every line of a file, a compressed file or standard input, unreadable ones included."""
+    source, most = shown_name(path), limits.LINE_BYTES.value
+    with reading(path, encoding) as stream:
+        for number, raw in enumerate(iter(lambda: stream.readline(most + 1), ""), 1):
+            limit = limits.LINE_BYTES
+            if number == 1 and "\0" in raw:  # UTF-16, in which no line could be read.
+                raise SrlError(f"{source}:1: {encoding_fault(encoding)} (it has NUL bytes)")
+            if number == 1 and _ARRAY.match(raw) and not raw.endswith("\n"):
+                limit = limits.WHOLE_FILE
+                raw += stream.readline(limit.value)
+            text, fault = raw.removesuffix("\n"), None
+            if is_garbled(text):
+                fault = encoding_fault(encoding)
+            elif len(text) > most // 4 and len(text.encode()) > limit.value:
+                fault = limit.refusal()
+            # Files joined with `cat` have a byte-order mark at each seam.
+            line = Line(source, number, "" if fault else text.removeprefix("\ufeff"), fault)
+            yield line
+            skipped = 0
+            while len(raw) > most and not raw.endswith("\n"):
+                raw, skipped = stream.readline(most + 1), skipped + len(raw)
+                if fault and skipped > _HOPELESS * limits.LINE_BYTES.default:
+                    raise line.error("the line does not end, so nothing after it was read")
 
 
 def checked(lines: Iterable[Line]) -> Iterator[Line]:
@@ -89,39 +144,5 @@ def checked(lines: Iterable[Line]) -> Iterator[Line]:
         yield line
 
 
-def read_lines(path: PathLike) -> Iterator[Line]:
-    return checked(scan_lines(path))
-
-
-@contextmanager
-def replacing(path: PathLike, *, inputs: Iterable[PathLike] = ()) -> Iterator[Path]:
-    """Yield a scratch path that becomes ``path`` only if the block finishes."""
-    target = Path(path)
-    if target.exists():
-        if any(os.path.exists(source) and target.samefile(source) for source in inputs):
-            raise SrlError(f"{path}: the output would replace its own input")
-        if target.is_dir():
-            raise SrlError(f"{path}: is a folder; name a file to write")
-        if not target.is_file():  # A device or a pipe is written to, never replaced.
-            yield target
-            return
-    target = target.resolve()
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".partial-") as folder:
-        scratch = Path(folder, target.name)
-        yield scratch
-        scratch.replace(target)
-
-
-@contextmanager
-def writing(path: PathLike, *, inputs: Iterable[PathLike] = ()) -> Iterator[IO[str]]:
-    """Write UTF-8 text to standard output, or atomically to a file or a ``.gz`` file."""
-    if os.fspath(path) == STANDARD_STREAM:
-        yield sys.stdout
-        return
-    opener = gzip.open if is_gzip(path) else open
-    with (
-        replacing(path, inputs=inputs) as scratch,
-        opener(scratch, "wt", encoding="utf-8", newline="\n") as stream,
-    ):
-        yield stream
+def read_lines(path: PathLike, encoding: str = UTF_8) -> Iterator[Line]:
+    return checked(scan_lines(path, encoding))

@@ -29,3 +29,4 @@ class Limit(NamedTuple):
 TOKENS = Limit("LSGN_SRL_MAX_TOKENS", 2_000, "tokens in one sentence")
 LINE_BYTES = Limit("LSGN_SRL_MAX_LINE_BYTES", 1_000_000, "bytes in one line")
 NESTING = Limit("LSGN_SRL_MAX_NESTING", 200, "levels of nesting")
+WHOLE_FILE = Limit("LSGN_SRL_MAX_FILE_BYTES", 200_000_000, "bytes in a file that is read whole")

@@ -1,6 +1,7 @@
 """Unpacking a tar file without letting it write elsewhere."""
 
 import gzip
+import lzma
 import os
 import tarfile
 import tempfile
@@ -9,6 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 
+from lsgn_srl import bundled
 from lsgn_srl.errors import SrlError
 from lsgn_srl.files import PathLike
 
@@ -35,7 +37,22 @@ def unpacked(path: PathLike, *, shown: PathLike | None = None) -> Iterator[Path]
             with tarfile.open(path) as archive:
                 for member in _plain_members(archive, shown):
                     archive.extract(member, folder, set_attrs=False)
-        except (tarfile.TarError, EOFError, zlib.error, gzip.BadGzipFile) as error:
+                # The checksum of a compressed file is compared only at its very end.
+                while archive.fileobj and archive.fileobj.read(1 << 20):
+                    pass
+        except (tarfile.TarError, EOFError, zlib.error, gzip.BadGzipFile, lzma.LZMAError) as error:
             reason = str(error).splitlines()[0].rstrip(":")
             raise SrlError(f"{shown}: not a whole tar archive ({reason})") from None
         yield Path(folder)
+
+
+@contextmanager
+def unpacked_model(model: PathLike | None) -> Iterator[Path]:
+    """The folder of a bundled model's name, a path or a URL; ``None`` is the default model."""
+    shown = source = bundled.locate(model)
+    if "://" in shown:
+        from cached_path import cached_path  # Slow to import, and not in the light install.
+
+        source = str(cached_path(shown))
+    with unpacked(source, shown=shown) as folder:
+        yield folder

@@ -1,14 +1,16 @@
 """The ``json`` format: our predictions, a superset of allennlp-models', which is read too."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from lsgn_srl import limits
 from lsgn_srl.errors import SrlError
 from lsgn_srl.files import Line
-from lsgn_srl.formats.json_values import dump_line, field, load_object, optional_field
+from lsgn_srl.formats.json_values import dump_line, field, optional_field, records
 from lsgn_srl.structures import Argument, Frame, Sentence, Span, bio, roles
 from lsgn_srl.structures.sentence import spaced_offsets, split_roleset
+
+OnError = Callable[[SrlError], None] | None
 
 
 def _score(item: Frame | Argument) -> dict[str, float]:
@@ -90,8 +92,10 @@ def _read_frame(record: dict[str, Any], length: int) -> Frame:
         predicate = next((piece.start for piece in pieces if piece.role == roles.VERB), None)
     if predicate is None:
         raise SrlError('a frame has neither an "index" nor a V tag')
+    if not any(piece.role == roles.VERB for piece in pieces):
+        pieces += Frame.bare(predicate).verb
     roleset = optional_field(record, "sense", str)
-    return Frame.from_pieces(
+    frame = Frame.from_pieces(
         predicate,
         pieces,
         score=optional_field(record, "score", int | float),
@@ -99,6 +103,21 @@ def _read_frame(record: dict[str, Any], length: int) -> Frame:
         gloss=optional_field(record, "gloss", str),
         **(split_roleset(roleset) if roleset else {}),
     )
+    if tags is not None and "arguments" in record:
+        _check_agreement(frame, tags)
+    return frame
+
+
+def _check_agreement(frame: Frame, tags: Sequence[str]) -> None:
+    """Tags cannot nest, so they may lack an argument that overlaps another span."""
+    tagged = bio.from_tags(tags)
+    unlisted = [p for p in tagged if not roles.is_verb(p.role) and p not in frame.arguments]
+    untagged = [a for a in frame.arguments if not any(a.span.overlaps(p.span) for p in tagged)]
+    for piece in unlisted + untagged:
+        raise SrlError(
+            f'"tags" and "arguments" disagree on {piece.role} at token {piece.start}; '
+            "correct one, or remove it"
+        )
 
 
 def _read_sentence(record: dict[str, Any], origin: str) -> Sentence:
@@ -117,17 +136,20 @@ def _read_sentence(record: dict[str, Any], origin: str) -> Sentence:
     )
 
 
-def read(lines: Iterable[Line]) -> Iterator[Sentence]:
-    for line in lines:
-        if line.text.strip():
-            with line.blamed():
-                record = load_object(line.text)
-                if "error" in record:
-                    raise SrlError(f"this request was not answered: {record['error']}")
-                members = optional_field(record, "sentences", [dict])
-                records = [record] if members is None else members
-                sentences = [_read_sentence(item, line.place) for item in records]
-            yield from sentences
+def read(lines: Iterable[Line], on_error: OnError = None) -> Iterator[Sentence]:
+    """An answer that is an error is raised, unless ``on_error`` takes it."""
+    for line, record in records(lines):
+        if "error" in record:
+            error = line.error(f"this request was not answered: {record['error']}")
+            if on_error is None:
+                raise error
+            on_error(error)
+            continue
+        with line.blamed():
+            members = optional_field(record, "sentences", [dict])
+            items = [record] if members is None else members
+            sentences = [_read_sentence(item, line.place) for item in items]
+        yield from sentences
 
 
 def write(sentences: Iterable[Sentence]) -> Iterator[str]:

@@ -9,6 +9,7 @@ from lsgn_srl import limits
 from lsgn_srl.errors import SrlError
 from lsgn_srl.files import Line
 from lsgn_srl.structures import Frame, Sentence, brackets
+from lsgn_srl.structures.spelling import SURROGATE
 
 EMPTY = "-"
 SKELETON_WORD = "[WORD]"
@@ -52,17 +53,19 @@ class Block(NamedTuple):
             )
         return self.columns[column]
 
+    def check_counts(self, predicates: int, columns: int) -> None:
+        if predicates != columns:
+            raise self.lines[0].error(
+                f"the sentence has {predicates} predicate rows but {columns} argument columns"
+            )
+
     def frames(
         self, predicates: Mapping[int, Mapping[str, str | None]], columns: Sequence[Sequence[str]]
     ) -> tuple[Frame, ...]:
         """Pair predicate rows, each with its lemma and sense, with bracket columns, in order."""
         if not predicates and len(columns) == 1 and set(columns[0]) == {"*"}:
             return ()
-        if len(predicates) != len(columns):
-            raise self.lines[0].error(
-                f"the sentence has {len(predicates)} predicate rows "
-                f"but {len(columns)} argument columns"
-            )
+        self.check_counts(len(predicates), len(columns))
         try:
             return tuple(
                 Frame.from_pieces(row, brackets.from_cells(cells), **details)
@@ -131,7 +134,7 @@ def argument_columns(sentence: Sentence) -> list[list[str]]:
 
 def check_cells(sentence: Sentence, cells: Iterable[str]) -> None:
     for cell in cells:
-        if split_cells(cell) != [cell] or "\n" in cell or "\r" in cell:
+        if split_cells(cell) != [cell] or "\n" in cell or "\r" in cell or SURROGATE.search(cell):
             raise sentence.error(f"{cell!r} cannot be one column; json and jsonlines can hold it")
 
 

@@ -84,10 +84,10 @@ def sibling_layers(path: Path) -> dict[str, Path]:
     return found
 
 
-def read_layers(files: Mapping[str, Path]) -> Iterator[Sentence]:
+def read_layers(files: Mapping[str, Path], encoding: str) -> Iterator[Sentence]:
     """Read a ``props`` file together with ``words`` and any other layers of its section."""
     names = [name for name in _LAYERS if name in files]
-    streams = [columns.blocks(read_lines(files[name])) for name in ("props", *names)]
+    streams = [columns.blocks(read_lines(files[name], encoding)) for name in ("props", *names)]
     for frames_block, *others in zip_longest(*streams):
         layers: dict[str, tuple[str, ...]] = {}
         for name, block in zip(names, others, strict=True):

@@ -2,15 +2,27 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
-from itertools import chain, dropwhile
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, nullcontext
+from itertools import chain, dropwhile, islice
 from pathlib import Path
 
-from lsgn_srl import files
+from lsgn_srl import files, outputs
 from lsgn_srl.errors import SrlError
 from lsgn_srl.files import Line, PathLike
-from lsgn_srl.formats import answers, bio, conll2005, conll2012, jsonlines, propbank, props
-from lsgn_srl.formats.detection import detect
+from lsgn_srl.formats import (
+    answers,
+    bio,
+    conll2005,
+    conll2012,
+    dependencies,
+    huggingface,
+    jsonlines,
+    offsets,
+    propbank,
+    props,
+)
+from lsgn_srl.formats.detection import SAMPLE_LINES, detect
 from lsgn_srl.structures import Sentence
 
 _MODULES = {
@@ -22,7 +34,16 @@ _MODULES = {
     "bio": bio,
     "json": answers,
 }
+#: The formats that can be written, and read.
 FORMATS = tuple(_MODULES)
+_READERS: dict[str, Callable[[Iterable[Line]], Iterator[Sentence]]] = {
+    **{name: module.read for name, module in _MODULES.items()},
+    "conllu": dependencies.read_conllu,
+    "conll2009": dependencies.read_conll2009,
+    "huggingface": huggingface.read,
+    "offsets": offsets.read,
+}
+READABLE = tuple(_READERS)
 
 # What lies beside the data in a corpus's folder: notes, and OntoNotes' native annotation files.
 _NOT_DATA = re.compile(
@@ -58,41 +79,70 @@ def source_files(path: PathLike) -> list[Path]:
     return found + [layer for file in found for layer in conll2005.sibling_layers(file).values()]
 
 
-def parse(lines: Iterable[Line], format: str) -> Iterator[Sentence]:
-    return _MODULES[format].read(lines)
+def parse(
+    lines: Iterable[Line], format: str, on_error: answers.OnError = None
+) -> Iterator[Sentence]:
+    return answers.read(lines, on_error) if format == "json" else _READERS[format](lines)
 
 
-def _read_file(path: Path, format: str | None) -> Iterator[Sentence]:
+@contextmanager
+def guessing(format: str) -> Iterator[None]:
+    """A fault may lie in the guess and not in the file, so its message names the guess."""
+    try:
+        yield
+    except SrlError as error:
+        if "--encoding" in str(error):
+            raise
+        raise SrlError(f"{error} (read as {format}; --from names another format)") from None
+
+
+def _read_file(
+    path: Path, format: str | None, encoding: str, on_error: answers.OnError
+) -> Iterator[Sentence]:
     layers = conll2005.sibling_layers(path) if format in (None, "conll2005") else {}
     if "props" in layers and "words" in layers and path.exists():
-        yield from conll2005.read_layers(layers)
+        yield from conll2005.read_layers(layers, encoding)
         return
-    lines = dropwhile(lambda line: not line.text.strip(), files.read_lines(path))
-    first = next(lines, None)
-    if first is None:
+    if "words" in layers and path.exists():
+        raise SrlError(f"{path}: found no .props file of the same section, which has the frames")
+    lines = dropwhile(lambda line: not line.text.strip(), files.read_lines(path, encoding))
+    if not (sample := list(islice(lines, SAMPLE_LINES))):
         return
-    if format == "conll2005" and "props" in layers and detect(first) == "props":
+    if format == "conll2005" and "props" in layers and detect(sample) == "props":
         raise SrlError(f"{path}: found no .words file of the same section to go with it")
-    yield from parse(chain([first], lines), format or detect(first))
+    found = format or detect(sample)
+    with nullcontext() if format else guessing(found):
+        yield from parse(chain(sample, lines), found, on_error)
 
 
-def _check_format(format: str) -> None:
-    if format not in _MODULES:
-        raise SrlError(f"unknown format {format!r}; choose from {', '.join(FORMATS)}")
+def _check_format(format: str, known: tuple[str, ...]) -> None:
+    if format not in known:
+        raise SrlError(f"unknown format {format!r}; choose from {', '.join(known)}")
 
 
-def read(path: PathLike, format: str | None = None) -> Iterator[Sentence]:
-    """Stream the sentences of a file or a folder. Without ``format``, the columns tell it."""
+def read(
+    path: PathLike,
+    format: str | None = None,
+    *,
+    encoding: str = files.UTF_8,
+    on_error: answers.OnError = None,
+) -> Iterator[Sentence]:
+    """Stream the sentences of a file or a folder. Without ``format``, the first lines tell it.
+
+    ``on_error`` is given the errors among saved answers, which otherwise end the reading.
+    """
     if format is not None:
-        _check_format(format)
+        _check_format(format, READABLE)
     found = False
     for file in corpus_files(path):
-        for sentence in _read_file(file, format):
+        for sentence in _read_file(file, format, encoding, on_error):
             found = True
             yield sentence
     if not found:
         where = "any file under this folder" if os.path.isdir(path) else "this file"
-        raise SrlError(f"{path}: no sentence in {where}; looked for {format or ', '.join(FORMATS)}")
+        raise SrlError(
+            f"{path}: no sentence in {where}; looked for {format or ', '.join(READABLE)}"
+        )
 
 
 def require_words(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
@@ -108,8 +158,8 @@ def write(
     sentences: Iterable[Sentence], path: PathLike, format: str, *, inputs: Iterable[PathLike] = ()
 ) -> None:
     """Write a file whole or not at all. It may not be one of ``inputs``."""
-    _check_format(format)
+    _check_format(format, FORMATS)
     if format != "props":
         sentences = require_words(sentences)
-    with files.writing(path, inputs=inputs) as stream:
+    with outputs.writing(path, inputs=inputs) as stream:
         stream.writelines(_MODULES[format].write(sentences))

@@ -1,32 +1,113 @@
-"""Parsing one line of JSON, and checking the shape of what it holds."""
+"""Parsing JSON records, and checking the shape of what they hold."""
 
 import json
+import math
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from itertools import chain, dropwhile
 from typing import Any
 
 from lsgn_srl import limits
 from lsgn_srl.errors import SrlError
+from lsgn_srl.files import Line
 from lsgn_srl.structures.spelling import SURROGATE
 
-_NAMES = {str: "string", int: "whole number", dict: "object", list: "list"}
+_NAMES = {str: "string", int: "whole number", dict: "object", list: "list", str | None: "string"}
+_BETWEEN_RECORDS = re.compile(r"[\s,\[\]]*")
+_KEY = re.compile(r'"(\w+)"\s*:')
 
 
 def _refuse_constant(name: str) -> None:
     raise ValueError(f"{name} is not a JSON value")
 
 
-def load_object(text: str) -> dict[str, Any]:
+def _finite(text: str) -> float:
+    if math.isinf(number := float(text)):
+        raise ValueError(f"the number {text[:20]} is too large")
+    return number
+
+
+_DECODER = json.JSONDecoder(parse_constant=_refuse_constant, parse_float=_finite)
+
+
+@contextmanager
+def _parsing(advice: str = "") -> Iterator[None]:
     try:
-        value = json.loads(text.strip(), parse_constant=_refuse_constant)
+        yield
     except RecursionError:
         raise SrlError(limits.NESTING.refusal()) from None
     except json.JSONDecodeError as error:
-        raise SrlError(
-            f"not valid JSON: {error.msg} (column {error.colno}); each line must be one object"
-        ) from None
+        place = f"column {error.colno}" if advice else f"line {error.lineno}, column {error.colno}"
+        raise SrlError(f"not valid JSON: {error.msg} ({place}){advice}") from None
     except ValueError as error:
         raise SrlError(f"not valid JSON: {error}") from None
+
+
+def load_value(text: str) -> Any:
+    with _parsing():
+        value = _DECODER.decode(text)
+    return _not_too_deep(value) if isinstance(value, dict | list) else value
+
+
+def load_object(text: str) -> dict[str, Any]:
+    """One line of JSON lines."""
+    with _parsing("; each line must be one object"):
+        value = _DECODER.decode(text.strip())
     if not isinstance(value, dict):
         raise SrlError("expected a JSON object, one a line")
+    return _not_too_deep(value)
+
+
+def _spans_lines(first: Line) -> bool:
+    """Whether a file that starts so is an array, or an indented object."""
+    return first.text.lstrip().startswith("[") or first.text.strip() == "{"
+
+
+def _whole_file_records(lines: Iterable[Line]) -> Iterator[tuple[Line, dict[str, Any]]]:
+    first, *rest = lines
+    text = "\n" * (first.number - 1) + "\n".join(line.text for line in (first, *rest))
+    line, end = first._replace(number=1, text=""), 0
+    while (start := _BETWEEN_RECORDS.match(text, end).end()) < len(text):  # type: ignore[union-attr]
+        line = line._replace(number=line.number + text.count("\n", end, start))
+        with line.blamed():
+            with _parsing():
+                record, end = _DECODER.raw_decode(text, start)
+            if not isinstance(record, dict):
+                raise SrlError("expected a JSON object")
+            _not_too_deep(record)
+        yield line, record
+        line = line._replace(number=line.number + text.count("\n", start, end))
+    if text.lstrip().startswith("[") and not text.rstrip().endswith("]"):
+        raise line.error("the array is never closed; is the file cut short?")
+
+
+def records(lines: Iterable[Line]) -> Iterator[tuple[Line, dict[str, Any]]]:
+    """The objects of JSON lines or of a JSON array, each with the line on which it starts."""
+    rest = dropwhile(lambda line: not line.text.strip(), lines)
+    if (first := next(rest, None)) is None:
+        return
+    if _spans_lines(first):
+        yield from _whole_file_records(chain([first], rest))
+        return
+    for line in chain([first], rest):
+        if line.text.strip():
+            with line.blamed():
+                record = load_object(line.text)
+            yield line, record
+
+
+def first_record(sample: Sequence[Line]) -> dict[str, Any]:
+    """Enough of a file's first record to tell its format: of one that is cut off, just its keys."""
+    if not _spans_lines(sample[0]):
+        return load_object(sample[0].text)
+    text = "\n".join(line.text for line in sample)
+    with suppress(ValueError, RecursionError):
+        return _DECODER.raw_decode(text, text.index("{"))[0]
+    return {key: [] for key in _KEY.findall(text)}
+
+
+def _not_too_deep(value: Any) -> Any:
     level: list[Any] = [value]
     depth = 0
     while level:

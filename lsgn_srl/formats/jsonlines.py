@@ -14,7 +14,7 @@ from typing import Any
 from lsgn_srl import limits
 from lsgn_srl.errors import SrlError
 from lsgn_srl.files import Line
-from lsgn_srl.formats.json_values import dump_line, field, load_object, optional_field
+from lsgn_srl.formats.json_values import dump_line, field, optional_field, records
 from lsgn_srl.structures import Argument, Frame, Sentence
 
 _RELATION = (int, int, int, str)
@@ -52,11 +52,10 @@ def _parse(record: dict[str, Any], origin: str) -> list[Sentence]:
 
 
 def read(lines: Iterable[Line]) -> Iterator[Sentence]:
-    for line in lines:
-        if line.text.strip():
-            with line.blamed():
-                sentences = _parse(load_object(line.text), line.place)
-            yield from sentences
+    for line, record in records(lines):
+        with line.blamed():
+            sentences = _parse(record, line.place)
+        yield from sentences
 
 
 def write(sentences: Iterable[Sentence]) -> Iterator[str]:

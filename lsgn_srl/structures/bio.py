@@ -12,7 +12,7 @@ def to_tags(frame: Frame, length: int) -> list[str]:
     """Tags cannot nest: of spans that overlap, the verb is kept, then the first and widest."""
     tags = [OUTSIDE] * length
     for piece in frame.verb + frame.arguments:
-        if all(tag == OUTSIDE for tag in tags[piece.start : piece.end]):
+        if tags[piece.start : piece.end].count(OUTSIDE) == piece.end - piece.start:
             tags[piece.start : piece.end] = [f"I-{piece.role}"] * (piece.end - piece.start)
             tags[piece.start] = f"B-{piece.role}"
     return tags

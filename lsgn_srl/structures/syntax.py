@@ -7,6 +7,8 @@ from lsgn_srl.structures.sentence import Argument, Frame, Sentence, Span
 
 UNPARSED = "XX"
 WORD_CLASSES = ("verb", "noun", "adjective", "other")
+#: What ``only`` takes.
+PREDICATE_KINDS = ("verbs", "nouns", "adjectives")
 _PENN = {"VB": "verb", "MD": "verb", "NN": "noun", "JJ": "adjective"}
 _UNIVERSAL = {"VERB": "verb", "AUX": "verb", "NOUN": "noun", "PROPN": "noun", "ADJ": "adjective"}
 

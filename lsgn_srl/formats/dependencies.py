@@ -1,0 +1,137 @@
+"""CoNLL-2009 and CoNLL-U, which are read but not written.
+
+CoNLL-2009 and Universal Propositions 1.0 put each role on its head, in a column a predicate, and
+heads are widened to spans. Release 2.0 lists spans on the predicate's row. Plain CoNLL-U gives
+sentences without frames.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from lsgn_srl import limits
+from lsgn_srl.files import Line
+from lsgn_srl.formats import columns
+from lsgn_srl.formats.columns import Block
+from lsgn_srl.structures import Argument, Frame, Sentence, roles
+from lsgn_srl.structures.heads import Tree
+from lsgn_srl.structures.sentence import split_roleset
+
+BLANK = "_"
+# Contractions such as 4-5, and empty nodes such as 8.1, are not words.
+_NOT_A_WORD = re.compile(r"\d+[-.]\d+\s")
+_SPAN = re.compile(r"([^:|]+):(\d+)-(\d+)")
+_WORDLESS = re.compile(r"#\s*global\.columns\s*=\s*ID\s+UP:")
+
+
+def split_row(text: str) -> list[str]:
+    """Tabs part the cells where there are any, since a word may hold a space."""
+    cells = text.strip().split("\t") if "\t" in text.strip() else columns.split_cells(text)
+    return [cell.strip() or BLANK for cell in cells]
+
+
+def _blocks(lines: Iterable[Line]) -> Iterator[Block]:
+    for is_blank, group in groupby(lines, lambda line: not line.text.strip()):
+        kept = [line for line in group if not line.text.lstrip().startswith("#")]
+        kept = [] if is_blank else [line for line in kept if not _NOT_A_WORD.match(line.text)]
+        rows = [split_row(line.text) for line in kept]
+        for number, (line, row) in enumerate(zip(kept, rows, strict=True), 1):
+            if row[0] != str(number):
+                raise line.error(f"expected the token number {number} in column 1")
+        if len(rows) > limits.TOKENS.value:
+            raise kept[0].error(limits.TOKENS.refusal())
+        if rows:
+            yield Block.of(kept, rows)
+
+
+def _tree(block: Block, heads: Sequence[str], relations: Sequence[str]) -> Tree:
+    for line, head in zip(block.lines, heads, strict=True):
+        if not head.isdecimal() or int(head) > len(heads):
+            raise line.error(f"{head!r} is not the number of a head, which widening a role needs")
+    with block.lines[0].blamed():
+        return Tree(block.columns[1], [int(head) - 1 for head in heads], relations)
+
+
+def _frame(predicate: int, roleset: str, pieces: Iterable[Argument]) -> Frame:
+    frame = Frame.from_pieces(predicate, pieces, **split_roleset(roleset))
+    return frame if frame.verb else replace(frame, verb=Frame.bare(predicate).verb)
+
+
+def _widened(
+    block: Block, rolesets: Mapping[int, str], first: int, tree_columns: Sequence[Sequence[str]]
+) -> list[Frame]:
+    """The frames of the role columns, which start at ``first``."""
+    role_columns = block.columns[first:]
+    if not rolesets and all(set(cells) == {BLANK} for cells in role_columns):
+        return []
+    block.check_counts(len(rolesets), len(role_columns))
+    tree, frames = _tree(block, *tree_columns), []
+    for (predicate, roleset), cells in zip(rolesets.items(), role_columns, strict=True):
+        marked = [
+            (head, cell.partition("|")[0]) for head, cell in enumerate(cells) if cell != BLANK
+        ]
+        pieces = (
+            Argument(role, *tree.widen(head, head if roles.is_verb(role) else predicate))
+            for head, role in marked
+        )
+        frames.append(_frame(predicate, roleset, pieces))
+    return frames
+
+
+def _listed(block: Block, rolesets: Mapping[int, str]) -> Iterator[Frame]:
+    """The frames of release 2.0, whose spans count from 1 and include both ends."""
+    for predicate, roleset in rolesets.items():
+        cell = block.columns[12][predicate]
+        matches = [_SPAN.fullmatch(item) for item in cell.split("|") if item != BLANK]
+        if not all(matches):
+            raise block.lines[predicate].error(f"{cell!r} is not a list of spans such as A1:3-5")
+        pieces = (Argument(m[1], int(m[2]) - 1, int(m[3])) for m in matches if m)
+        yield _frame(predicate, roleset, pieces)
+
+
+def _marked(cells: Sequence[str]) -> dict[int, str]:
+    return {row: cell for row, cell in enumerate(cells) if cell != BLANK}
+
+
+def _sentence(block: Block, frames: Iterable[Frame], tags: Sequence[str]) -> Sentence:
+    layers = {} if set(tags) == {BLANK} else {"pos": tuple(tags)}
+    found = tuple(frames)
+    with block.lines[0].blamed():
+        return Sentence(block.columns[1], found, layers, origin=block.lines[0].place)
+
+
+def _with_words(lines: Iterable[Line]) -> Iterator[Line]:
+    for line in lines:
+        if _WORDLESS.match(line.text):
+            raise line.error(
+                "Universal Propositions 2.0 is released without its words; merge it with its "
+                "treebank first, into CoNLL-U's ten columns and then its own three"
+            )
+        yield line
+
+
+def read_conllu(lines: Iterable[Line]) -> Iterator[Sentence]:
+    for block in _blocks(_with_words(lines)):
+        block.require(10, "CoNLL-U")
+        table, frames = block.columns, []
+        if "Y" in table[8]:  # Release 1.0, with its own two columns in place of the last two.
+            frames = _widened(block, _marked(table[9]), 10, table[6:8])
+        elif len(table) == 13 and all(
+            cell == BLANK or ":" in cell for cell in table[11] + table[12]
+        ):
+            frames = list(_listed(block, _marked(table[10])))
+        elif len(table) > 10:
+            frames = _widened(block, _marked(table[10]), 11, table[6:8])
+        yield _sentence(block, frames, table[3])
+
+
+def read_conll2009(lines: Iterable[Line]) -> Iterator[Sentence]:
+    """Where a gold column is blank, the predicted one beside it stands in."""
+    for block in _blocks(lines):
+        block.require(14, "CoNLL-2009")
+        tags, heads, relations = (
+            block.columns[gold + (set(block.columns[gold]) == {BLANK})] for gold in (4, 8, 10)
+        )
+        frames = _widened(block, _marked(block.columns[13]), 14, (heads, relations))
+        yield _sentence(block, frames, tags)
