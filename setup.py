@@ -10,7 +10,8 @@ setup(
     package_data={
         CONFIGS: ["*/*.jsonnet", "*/*.libsonnet"],
         "lsgn_srl": ["py.typed"],
-        "lsgn_srl.bundled": ["english/*", "english/vocabulary/*"],
+        "lsgn_srl.bundled": ["*/*", "*/vocabulary/*", "*/encoder/*"],
+        "lsgn_srl.integrations.http": ["static/*"],
         "lsgn_srl.propbank": ["tables/*"],
         "lsgn_srl.visualization": ["templates/*"],
     },

@@ -1,13 +1,17 @@
-"""What AllenNLP 2.10.1 needs in order to run on libraries newer than its pins."""
+"""Every fix for AllenNLP 2.10.1: for its own faults, and for libraries newer than its pins."""
 
 import inspect
+import zipfile
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import numpy
 import torch
 import wrapt
 from allennlp.common import cached_transformers
+
+from lsgn_srl import outputs
 
 
 def _drop_keyword(owner: Any, name: str, keyword: str) -> None:
@@ -17,7 +21,64 @@ def _drop_keyword(owner: Any, name: str, keyword: str) -> None:
     wrapt.wrap_function_wrapper(owner, name, call)
 
 
+def _numbered_requests(wrapped: Callable[[], Any], manager: Any, *_: Any) -> Any:
+    """``allennlp predict`` drops blank lines unseen and stops at a bad byte, so a predictor cannot
+    number a line or refuse it. Ours reads the file itself, and others are left as they are.
+    """
+    read = getattr(manager._predictor, "numbered_requests", None)
+    return wrapped() if read is None else read(manager._input_file)
+
+
+def _is_cut_short(path: str) -> bool:
+    """torch writes a zip file, whose table comes last. Its older format is left alone."""
+    if not Path(path).exists():
+        return True
+    with open(path, "rb") as stream:
+        return b"PK".startswith(stream.read(2)) and not zipfile.is_zipfile(path)
+
+
+def _whole_checkpoints(
+    wrapped: Callable[..., Any], checkpointer: Any, args: Any, kwargs: Any
+) -> Any:
+    """A run killed while AllenNLP wrote a checkpoint could not be recovered: half a file is kept
+    beside the whole one before it, and is taken as the latest. Such files are dropped first.
+    """
+    for checkpoint in (
+        checkpointer._find_all_checkpoints() if checkpointer._serialization_dir else ()
+    ):
+        paths = (
+            checkpointer._model_state_path(*checkpoint),
+            checkpointer._training_state_path(*checkpoint),
+        )
+        if any(map(_is_cut_short, paths)):
+            for path in paths:
+                Path(path).unlink(missing_ok=True)
+    return wrapped(*args, **kwargs)
+
+
+def _archive_whole(wrapped: Callable[..., str], _: Any, args: Any, kwargs: Any) -> str:
+    """AllenNLP writes ``model.tar.gz`` in place, so a kill leaves half an archive by that name."""
+    given = inspect.signature(wrapped).bind(*args, **kwargs).arguments
+    target = Path(given.get("archive_path") or given["serialization_dir"])
+    target = target / "model.tar.gz" if target.is_dir() else target
+    with outputs.replacing(target) as scratch:
+        wrapped(**given | {"archive_path": scratch})
+    return str(target)
+
+
+def _wrap_on_import(module: str, name: str, wrapper: Callable[..., Any]) -> None:
+    wrapt.register_post_import_hook(lambda m: wrapt.wrap_function_wrapper(m, name, wrapper), module)
+
+
 def apply() -> None:
+    _wrap_on_import(
+        "allennlp.commands.predict", "_PredictManager._get_json_data", _numbered_requests
+    )
+    _wrap_on_import("allennlp.commands.train", "archive_model", _archive_whole)
+    _wrap_on_import(
+        "allennlp.training.checkpointer", "Checkpointer.find_latest_checkpoint", _whole_checkpoints
+    )
+
     # transformers refuses a tokenizer setting that is named like one of the tokenizer's methods.
     _drop_keyword(cached_transformers, "get_tokenizer", "add_special_tokens")
 

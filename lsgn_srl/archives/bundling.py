@@ -1,36 +1,20 @@
 """Writing one self-contained archive from trained ones."""
 
-import json
-import tarfile
-import tempfile
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 
-import safetensors.torch
 import torch
 from allennlp.common import Params
 from allennlp.models import Model
-from allennlp.models.archival import CONFIG_NAME
 
-from lsgn_srl import files
+from lsgn_srl.archives import weights
 from lsgn_srl.archives.loading import Config, Loaded, load_archive, reader_config
+from lsgn_srl.archives.writing import new_archive
 from lsgn_srl.errors import SrlError
 from lsgn_srl.files import PathLike
-from lsgn_srl.models import weights
 from lsgn_srl.models.ensemble import shared_roles
 from lsgn_srl.models.member import joint_vocabulary
 from lsgn_srl.models.pipeline import check_stages
 from lsgn_srl.models.predicate_detector import PredicateDetector
-
-# All else in a config concerns one training run, and names paths on the machine that ran it.
-_KEPT_KEYS = (
-    "dataset_reader",
-    "validation_dataset_reader",
-    "model",
-    "data_loader",
-    "validation_data_loader",
-    "trainer",
-)
 
 
 def _combine(kind: str, members: Mapping[str, Loaded]) -> Loaded:
@@ -81,24 +65,10 @@ def _assemble(archives: Sequence[PathLike]) -> Loaded:
     return _combine("lsgn_pipeline", {"detector": detectors[0][1], "tagger": tagger})
 
 
-def _anonymous(member: tarfile.TarInfo) -> tarfile.TarInfo:
-    member.uid = member.gid = 0
-    member.uname = member.gname = ""
-    return member
-
-
 def bundle(archives: Sequence[PathLike], output: PathLike, *, compact: bool = False) -> None:
-    model, _, config = _assemble(archives)
-    with files.replacing(output, inputs=archives) as scratch, tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        kept = {key: config[key] for key in _KEPT_KEYS if key in config}
-        (folder / CONFIG_NAME).write_text(json.dumps(kept, indent=2) + "\n", encoding="utf-8")
-        model.vocab.save_to_files(folder / "vocabulary")
-        (folder / "vocabulary" / ".lock").unlink(missing_ok=True)
+    loaded = _assemble(archives)
+    with new_archive(loaded, output, inputs=archives) as folder:
         if compact:
-            safetensors.torch.save_file(weights.compact_state(model), folder / weights.COMPACT_NAME)
+            weights.save_compact(loaded.model, folder)
         else:
-            torch.save(model.state_dict(), folder / "weights.th")
-        with tarfile.open(scratch, "w:gz") as archive:
-            for path in sorted(folder.iterdir()):
-                archive.add(path, path.name, filter=_anonymous)
+            torch.save(loaded.model.state_dict(), folder / "weights.th")

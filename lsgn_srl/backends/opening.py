@@ -1,22 +1,41 @@
-"""From an archive to an engine that is ready to label."""
+"""From a model's name or path to a backend. Nothing here imports torch unless it is chosen."""
 
-from typing import Any
+from pathlib import Path
 
-from lsgn_srl.archives.loading import load_archive
-from lsgn_srl.files import PathLike
-from lsgn_srl.predictors.engine import Engine
-from lsgn_srl.predictors.precision import set_precision
+from lsgn_srl import bundled
+from lsgn_srl.backends.choice import ModelChoice
+from lsgn_srl.backends.export_format import Manifest, read_manifest
+from lsgn_srl.errors import SrlError
+from lsgn_srl.labelling.backend import Backend
+from lsgn_srl.tars import unpacked_model
 
 
-def load_engine(
-    archive: PathLike | None,
-    *,
-    precision: str = "float32",
-    hide_empty: bool = False,
-    language: str | None = None,
-    **loading: Any,
-) -> Engine:
-    model, reader, _ = load_archive(archive, **loading)
-    engine = Engine(model, reader, hide_empty=hide_empty, language=language)
-    set_precision(engine, precision)
-    return engine
+def _against_onnx(choice: ModelChoice, manifest: Manifest | None) -> str | None:
+    """Why ONNX Runtime cannot serve this choice, if it cannot."""
+    if manifest is None:
+        return "it is no export; make one with lsgn-srl export"
+    if not choice.on_cpu or choice.precision == "half":
+        return "the onnx backend runs on the CPU only, in float32 or int8"
+    if choice.precision not in (None, *manifest.precisions):
+        return f"it was not exported with --precision {choice.precision}"
+    return None
+
+
+def _open(choice: ModelChoice, folder: Path) -> Backend:
+    shown = bundled.locate(choice.model)
+    manifest = None if choice.backend == "torch" else read_manifest(folder, shown)
+    obstacle = _against_onnx(choice, manifest)
+    if manifest is not None and obstacle is None:
+        from lsgn_srl.backends.onnx import OnnxBackend
+
+        return OnnxBackend(folder, manifest, choice)
+    if choice.backend == "onnx":
+        raise SrlError(f"{shown}: {obstacle}")
+    from lsgn_srl.backends.torch import TorchBackend
+
+    return TorchBackend.open(folder, choice)
+
+
+def open_backend(choice: ModelChoice) -> Backend:
+    with unpacked_model(choice.model) as folder:
+        return _open(choice, folder)

@@ -1,4 +1,4 @@
-"""Trading precision for speed at prediction."""
+"""Linear layers that multiply in 8 bits, for the torch backend on a CPU."""
 
 import warnings
 
@@ -6,7 +6,6 @@ import torch
 from torch import Tensor, nn
 
 from lsgn_srl.errors import SrlError
-from lsgn_srl.predictors.engine import Engine
 
 # Smaller layers gain nothing from int8, and include those whose outputs are the scores.
 _SMALLEST_QUANTIZED = 50_000
@@ -36,18 +35,14 @@ class _Int8Linear(nn.Module):
         return torch.addcmul(self.bias, outputs, scale, out=outputs)
 
 
-def set_precision(engine: Engine, precision: str) -> None:
-    on_gpu = engine.model.device.type == "cuda"
-    if precision == "half":
-        if not on_gpu:
-            raise SrlError("half runs on a GPU only; on the CPU use int8")
-        engine.half_precision = True
-    elif precision == "int8":
-        if on_gpu:
-            raise SrlError("int8 runs on the CPU only; on a GPU use half")
-        for parent in list(engine.model.modules()):
-            for name, child in parent.named_children():
-                if type(child) is nn.Linear and child.weight.numel() >= _SMALLEST_QUANTIZED:
+def quantize(model: nn.Module) -> None:
+    for parent in list(model.modules()):
+        for name, child in parent.named_children():
+            if type(child) is nn.Linear and child.weight.numel() >= _SMALLEST_QUANTIZED:
+                try:
                     setattr(parent, name, _Int8Linear(child))
-    elif precision != "float32":
-        raise SrlError(f"unknown precision {precision!r}; choose from float32, half, int8")
+                except (ImportError, AttributeError, NotImplementedError):
+                    raise SrlError(
+                        f"torch {torch.__version__} has no int8 layers; "
+                        "use lsgn-srl export --precision int8, or --precision float32"
+                    ) from None

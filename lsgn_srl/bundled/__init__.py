@@ -1,10 +1,27 @@
-"""Where the English model and the training configs lie."""
+"""Where the English models and the training configs lie."""
 
+import os
 from pathlib import Path
 
+from lsgn_srl.files import PathLike
+
+#: The default model.
 ENGLISH = Path(__file__).with_name("english")
+MODELS = {"fast": ENGLISH, "accurate": Path(__file__).with_name("accurate")}
 
 # A wheel has the configs in this folder. A checkout has them at its top level.
 CONFIGS = Path(__file__).with_name("training_configs")
 if not CONFIGS.exists():
     CONFIGS = Path(__file__).parents[2] / "training_configs"
+
+
+def is_name(model: PathLike | None) -> bool:
+    """Whether this names a bundled model. A file or a model's folder of the same name wins."""
+    if model not in MODELS:
+        return model is None
+    return not (os.path.isfile(str(model)) or Path(str(model), "config.json").exists())
+
+
+def locate(model: PathLike | None) -> str:
+    """The path or the URL that a model's name stands for."""
+    return str(MODELS.get(str(model), ENGLISH) if is_name(model) else model)

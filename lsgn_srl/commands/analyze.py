@@ -11,8 +11,14 @@ import json
 from collections.abc import Sequence
 from pathlib import PurePath
 
-from lsgn_srl import files, formats
-from lsgn_srl.commands.options import add_from, add_model, whole
+from lsgn_srl import outputs
+from lsgn_srl.api import load
+from lsgn_srl.commands.options import (
+    add_from,
+    add_model,
+    read_corpus,
+    whole,
+)
 from lsgn_srl.errors import SrlError
 from lsgn_srl.formats.corpus import require_words, source_files
 
@@ -51,15 +57,16 @@ def run(options: argparse.Namespace) -> None:
         raise SrlError("--beams needs --model")
     curves = dict(zip(_names(options.runs), map(learning_curve, options.runs), strict=True))
     paths = [options.gold, *options.predicted]
-    gold, *systems = (list(formats.read(path, options.source_format)) for path in paths)
+    gold, *systems = (list(read_corpus(path, options)) for path in paths)
     inside = None
     skipped: dict[str, str] = {}
     if options.model:
-        from lsgn_srl.inspection.report import inspect, predict
-        from lsgn_srl.predictors.loading import load_engine
+        from lsgn_srl.model_inspection.report import inspect, predict
 
         gold = list(require_words(gold))
-        engine = load_engine(options.model, device=options.device, encoder=options.encoder)
+        engine = load(
+            options.model, options.device, encoder=options.encoder, backend="torch"
+        ).engine
         inside, skipped = inspect(engine, gold, options.beams)
         systems.append(predict(engine, gold))
         paths.append(options.model)
@@ -68,7 +75,7 @@ def run(options: argparse.Namespace) -> None:
     report |= {key: part for key, part in (("model", inside), ("learning_curves", curves)) if part}
     if options.html:
         inputs = [file for path in paths for file in source_files(path)]
-        with files.writing(options.html, inputs=inputs) as stream:
+        with outputs.writing(options.html, inputs=inputs) as stream:
             stream.writelines(pages.report_page(report, f"Errors on {PurePath(options.gold).name}"))
     if options.json:
         print(json.dumps(report, indent=2, default=lambda value: value.to_json()))

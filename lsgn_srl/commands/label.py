@@ -1,45 +1,47 @@
 """Label requests, plain text or a corpus.
 
 JSON lines are requests, and each gets one answer. Plain text is split into sentences line by line,
-and each sentence gets one. The exit status is 1 if any line could not be answered.
+and each sentence gets one; with --from document, a line break inside a paragraph is a space. The
+exit status is 1 if any line could not be answered.
 
 Example: echo "Lena sold the boat." | lsgn-srl label
 """
 
 import argparse
-import os
 import sys
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any
+from functools import cache
+from typing import Any
 
-from lsgn_srl import files, formats
-from lsgn_srl.commands.options import add_model, positive
+from lsgn_srl import files, formats, outputs
+from lsgn_srl.backends.choice import ModelChoice
+from lsgn_srl.backends.opening import open_backend
+from lsgn_srl.commands.options import add_encoding, add_labelling, add_only, warn
 from lsgn_srl.decoding.tags import METHODS
-from lsgn_srl.formats.corpus import source_files
+from lsgn_srl.errors import SrlError
+from lsgn_srl.formats.corpus import READABLE, source_files
 from lsgn_srl.formats.json_values import dump_line
-from lsgn_srl.structures import Sentence
-
-if TYPE_CHECKING:
-    from lsgn_srl.predictors.requests import Job
+from lsgn_srl.labelling.engine import Answered, Engine
+from lsgn_srl.labelling.inputs import TEXT_KINDS, JobReader, is_pipe
+from lsgn_srl.labelling.requests import Job
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("input", metavar="INPUT", nargs="?", default="-", help="default: standard input")
-    add_model(parser, "default: the bundled English model")
+    add("input", metavar="INPUT", nargs="?", default="-", help="a file or a folder (default: -)")
     add("-o", "--output", metavar="FILE", default="-", help="default: standard output")
     add(
         "--from",
         dest="kind",
-        choices=("requests", "text", "sentences", *formats.FORMATS),
-        help="what the input is; `sentences` is one a line (default: told from its first line)",
+        choices=(*TEXT_KINDS, *READABLE),
+        help="what the input is; `sentences` is one a line (default: told from its first lines)",
     )
+    add_encoding(parser)
     add("--to", choices=formats.FORMATS, default="json", help="default: json")
     add("--gold-predicates", action="store_true", help="take the predicates from the input corpus")
     add("--hide-empty", action="store_true", help="leave out frames that have no argument")
-    add("--language", help="the spaCy language that splits text (default: the model's)")
-    add("--threads", type=positive, help="CPU threads (default: torch's)")
-    add("--precision", choices=("float32", "half", "int8"), default="float32")
+    add_only(parser)
+    add_labelling(parser)
     add("--decoding", choices=METHODS, help="a tagger's decoding (default: the model's)")
     add(
         "--constraint",
@@ -58,55 +60,66 @@ def _decoding(options: argparse.Namespace) -> dict[str, Any]:
     return {"method": options.decoding} if options.decoding else {}
 
 
+def _engine(options: argparse.Namespace) -> Engine:
+    names = ("model", "device", "precision", "backend", "encoder", "threads")
+    choice = ModelChoice(*(getattr(options, name) for name in names), _decoding(options))
+    return Engine(
+        open_backend(choice),
+        hide_empty=options.hide_empty,
+        only=options.only,
+        language=options.language,
+        batch_tokens=options.batch_tokens,
+    )
+
+
 class _Results:
     """Passes answered jobs on, and reports and counts the failed ones."""
 
-    def __init__(self, source: str, answered: Iterable[tuple["Job", list[Sentence]]]) -> None:
-        self._source, self._answered = source, answered
+    def __init__(self, options: argparse.Namespace, answered: Iterable[Answered]) -> None:
+        self._options, self._answered = options, answered
+        self._garbled_files: set[str] = set()
         self.failures = 0
 
-    def __iter__(self) -> Iterator[tuple["Job", list[Sentence]]]:
+    def _report(self, job: Job) -> None:
+        self.failures += 1
+        source = job.source or files.shown_name(self._options.input)
+        if job.error == files.encoding_fault(self._options.encoding):
+            if source in self._garbled_files:
+                return
+            self._garbled_files.add(source)
+        warn(f"{source}:{job.line}: {job.error}" if job.line else job.error)
+
+    def __iter__(self) -> Iterator[Answered]:
         from tqdm import tqdm
 
         quiet = not sys.stderr.isatty() or sys.stdout.isatty() and sys.stdin.isatty()
+        answers = 0
         with tqdm(unit=" sentences", disable=quiet, delay=1, leave=False) as progress:
             for job, sentences in self._answered:
+                answers += 1
                 if job.error is not None:
-                    self.failures += 1
-                    tqdm.write(f"lsgn-srl: {self._source}:{job.line}: {job.error}", file=sys.stderr)
+                    progress.clear()
+                    self._report(job)
                 progress.update(len(sentences))
                 yield job, sentences
+        output = self._options.output
+        if 0 < answers == self.failures and output != "-" and outputs.would_replace(output):
+            raise SrlError(f"nothing could be answered, so {output} is left as it was")
 
 
 def run(options: argparse.Namespace) -> int:
-    piped = options.input == files.STANDARD_STREAM
-    if not piped:
-        os.stat(options.input)  # A mistyped name should not have to wait for the model.
-
-    import torch
-
-    from lsgn_srl.predictors.inputs import read_jobs
-    from lsgn_srl.predictors.loading import load_engine
-
-    if options.threads:
-        torch.set_num_threads(options.threads)
-    engine = load_engine(
-        options.model,
-        device=options.device,
-        precision=options.precision,
-        encoder=options.encoder,
-        language=options.language,
-        hide_empty=options.hide_empty,
-        decoding=_decoding(options),
-    )
-    jobs = read_jobs(engine, options.input, options.kind, gold_predicates=options.gold_predicates)
-    answered = engine.run(jobs, at_once=piped and sys.stdin.isatty())
-    results = _Results("<stdin>" if piped else options.input, answered)
+    is_live = is_pipe(options.input)  # And a mistyped name need not wait for the model.
+    engine = _engine(options)
+    advise = cache(warn)  # A folder's files would each give the same advice.
+    reader = JobReader(engine, options.kind, options.gold_predicates, options.encoding, advise)
+    results = _Results(options, engine.run(reader.read(options.input)))
     inputs = [*source_files(options.input), *filter(None, [options.model])]
     if options.to == "json":
-        with files.writing(options.output, inputs=inputs) as stream:
+        with outputs.writing(options.output, inputs=inputs) as stream:
             for job, sentences in results:
                 stream.write(dump_line(job.answer(sentences)))
+                if is_live:
+                    stream.flush()
     else:
         labelled = (sentence for _, sentences in results for sentence in sentences)
         formats.write(labelled, options.output, options.to, inputs=inputs)

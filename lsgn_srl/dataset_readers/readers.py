@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import Any, ClassVar, Optional
 
 from allennlp.data import Batch, DatasetReader, Field, Instance, Token, TokenIndexer, Vocabulary
@@ -11,17 +12,19 @@ from allennlp.data.token_indexers import SingleIdTokenIndexer
 from lsgn_srl import formats
 from lsgn_srl.corpora.casual import with_casual_copies
 from lsgn_srl.dataset_readers.example_field import ExampleField
+from lsgn_srl.dataset_readers.tagger_fields import tagger_instance
 from lsgn_srl.errors import SrlError
-from lsgn_srl.files import PathLike
+from lsgn_srl.files import UTF_8, PathLike
 from lsgn_srl.formats.corpus import require_words
 from lsgn_srl.structures import Sentence
 from lsgn_srl.structures.example import Example
+from lsgn_srl.structures.renaming import with_roles_renamed
 from lsgn_srl.structures.spelling import normalize
 
 
 @DatasetReader.register("lsgn_corpus")
 class CorpusReader(DatasetReader):
-    """Reads a file or a folder in whichever format its columns show.
+    """Reads a file or a folder in whichever format it shows, or a list of them one after another.
 
     Args:
         per_predicate: One instance a predicate, to train the tagger, instead of one a sentence.
@@ -30,6 +33,11 @@ class CorpusReader(DatasetReader):
         language: The spaCy language that splits raw text at prediction.
         casual_copies: For this share of the sentences, add a copy as people type in haste: in
             lower case, and without its last punctuation. Meant for training data only.
+        encoding: That of the files.
+        role_rules: Renames roles, as ``--map-roles`` does: ``{long: ""}`` or ``{OLD: "NEW"}``.
+        tagger_fields: Yield these fields for other people's models, one instance a predicate.
+            allennlp-models' ``srl`` takes ``tokens``, ``verb_indicator``, ``tags`` and
+            ``metadata``, and AllenNLP's ``simple_tagger`` all but the second.
     """
 
     format: ClassVar[str | None] = None
@@ -42,6 +50,9 @@ class CorpusReader(DatasetReader):
         max_length: Optional[int] = None,
         language: str = "en",
         casual_copies: float = 0.0,
+        encoding: str = UTF_8,
+        role_rules: Optional[dict[str, str]] = None,
+        tagger_fields: Optional[list[str]] = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(
@@ -49,14 +60,19 @@ class CorpusReader(DatasetReader):
         )
         default = {"tokens": SingleIdTokenIndexer()}
         self.token_indexers = default if token_indexers is None else token_indexers
-        self.per_predicate = per_predicate
+        self.per_predicate = per_predicate or bool(tagger_fields)
         self.give_predicates = give_predicates
         self.max_length = max_length
         self.language = language
         self.casual_copies = casual_copies
+        self.encoding, self.role_rules = encoding, role_rules or {}
+        self.tagger_fields = tagger_fields
 
-    def _read(self, file_path: PathLike) -> Iterator[Instance]:
-        for sentence in self.shard_iterable(self._usable_sentences(file_path)):
+    def _read(self, file_path: PathLike | list[PathLike]) -> Iterator[Instance]:
+        paths = file_path if isinstance(file_path, list) else [file_path]
+        for sentence in self.shard_iterable(
+            chain.from_iterable(map(self._usable_sentences, paths))
+        ):
             views = [sentence]
             if self.per_predicate:
                 views = [replace(sentence, frames=(frame,)) for frame in sentence.frames]
@@ -66,7 +82,8 @@ class CorpusReader(DatasetReader):
 
     def _usable_sentences(self, path: PathLike) -> Iterator[Sentence]:
         found = False
-        sentences = require_words(formats.read(path, self.format))
+        sentences = require_words(formats.read(path, self.format, encoding=self.encoding))
+        sentences = with_roles_renamed(sentences, self.role_rules)
         for sentence in with_casual_copies(sentences, self.casual_copies):
             fits = 0 < len(sentence) <= (self.max_length or len(sentence))
             if fits and (sentence.frames or not self.per_predicate):
@@ -79,6 +96,8 @@ class CorpusReader(DatasetReader):
         fields: dict[str, Field] = {"examples": ExampleField(example)}
         if self.token_indexers:
             fields["tokens"] = TextField([Token(normalize(w)) for w in example.sentence.words])
+        if self.tagger_fields:
+            return tagger_instance(example.sentence, fields["tokens"], self.tagger_fields)
         return Instance(fields)
 
     def apply_token_indexers(self, instance: Instance) -> None:

@@ -1,26 +1,34 @@
-"""Words as windows of word pieces."""
+"""`WordPieces` as an AllenNLP indexer, on a Hugging Face tokenizer."""
 
 from typing import Any, Optional
 
-import numpy
 import torch
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import Token, TokenIndexer, Vocabulary
-from transformers import AutoTokenizer
+from transformers import AutoConfig, AutoTokenizer
 
-from lsgn_srl.modules.hub import from_pretrained
+from lsgn_srl.downloads.hub import from_pretrained, located
+from lsgn_srl.labelling.word_pieces import PieceSettings, WordPieces, padded
 
-_CACHED_WORDS = 200_000
-# Tokenizing a longer word costs time and gives nothing that `max_word_pieces` would keep.
-_LONGEST_WORD = 256
+# These models number their positions from just after the padding piece's index.
+_OFFSET_POSITIONS = ("roberta", "xlm-roberta", "camembert", "mpnet", "longformer")
+
+
+def _positions(config: Any) -> float:
+    """The most pieces that the encoder can read at once."""
+    positions = getattr(config, "max_position_embeddings", None) or float("inf")
+    return positions - (config.pad_token_id + 1 if config.model_type in _OFFSET_POSITIONS else 0)
 
 
 @TokenIndexer.register("lsgn_transformer")
 class TransformerIndexer(TokenIndexer):
-    """Every word gets from 1 to ``max_word_pieces`` pieces: the unknown piece if it has none.
+    """Use it with the embedder of the same name.
 
-    A sentence of more than ``window`` pieces is cut into windows that overlap by half, and each
-    piece is read from the window in which it has the most context.
+    Args:
+        model_name: A name on the Hugging Face hub, or a folder.
+        revision: The hub's commit, tag or branch.
+        window: A sentence of more pieces, or of more than the encoder takes, is read in windows.
+        max_word_pieces: A word's further pieces are left out.
     """
 
     def __init__(
@@ -29,49 +37,38 @@ class TransformerIndexer(TokenIndexer):
         revision: Optional[str] = None,
         window: int = 256,
         max_word_pieces: int = 8,
+        serialization_dir: Optional[str] = None,
     ) -> None:
         super().__init__()
-        self.max_word_pieces = max_word_pieces
-        self._tokenizer = from_pretrained(
-            AutoTokenizer, model_name, revision=revision, add_prefix_space=True
+        name = located(model_name, serialization_dir)
+        config = from_pretrained(AutoConfig, name, revision=revision)
+        self.tokenizer = from_pretrained(
+            AutoTokenizer, name, revision=revision, add_prefix_space=True
         )
-        probe = self._tokenizer("a", return_special_tokens_mask=True)
-        is_special = probe["special_tokens_mask"]
-        self._opening = probe["input_ids"][: is_special.index(0)]
-        self._closing = probe["input_ids"][len(is_special) - is_special[::-1].index(0) :]
-        self._room = min(window, self._tokenizer.model_max_length) - sum(is_special)
-        if self._room < 4:
+        probe = self.tokenizer("a", return_special_tokens_mask=True)
+        is_control = probe["special_tokens_mask"]
+        room = min(window, self.tokenizer.model_max_length, _positions(config)) - sum(is_control)
+        if room < 4:
             raise ConfigurationError(f"a window of {window} word pieces is too small")
-        self._cache: dict[str, list[int]] = {}
+        settings = PieceSettings(
+            opening=probe["input_ids"][: is_control.index(0)],
+            closing=probe["input_ids"][len(is_control) - is_control[::-1].index(0) :],
+            room=room,
+            max_word_pieces=max_word_pieces,
+            unknown=self.tokenizer.unk_token_id,
+            control_words=sorted(self.tokenizer.all_special_tokens),
+        )
+        self.word_pieces = WordPieces(self._encode, settings)
+
+    def _encode(self, words: list[str]) -> list[list[int]]:
+        return self.tokenizer(words, add_special_tokens=False, verbose=False)["input_ids"]
 
     def count_vocab_items(self, token: Token, counter: dict[str, dict[str, int]]) -> None:
         """The tokenizer has its own vocabulary."""
 
-    def _split(self, words: list[str]) -> list[list[int]]:
-        if len(self._cache) > _CACHED_WORDS:
-            self._cache.clear()
-        new = [word for word in dict.fromkeys(words) if word not in self._cache]
-        if new:
-            encoded = self._tokenizer(new, add_special_tokens=False, verbose=False)["input_ids"]
-            for word, pieces in zip(new, encoded, strict=True):
-                self._cache[word] = pieces[: self.max_word_pieces] or [self._tokenizer.unk_token_id]
-        return [self._cache[word] for word in words]
-
     def tokens_to_indices(self, tokens: list[Token], vocabulary: Vocabulary) -> dict[str, Any]:
-        words = self._split([token.ensure_text()[:_LONGEST_WORD] for token in tokens])
-        pieces = [piece for word in words for piece in word]
-        owners = [index for index, word in enumerate(words) for _ in word]
-        indexed = self.get_empty_token_list()
-        indexed["mask"] = [True] * len(words)
-        margin, done = self._room // 4, 0
-        while done < len(pieces):
-            start = max(0, min(done - margin, len(pieces) - self._room))
-            end = min(len(pieces), start + self._room)
-            stop = end if end == len(pieces) else end - margin
-            indexed["pieces"].append(self._opening + pieces[start:end] + self._closing)
-            indexed["owners"].append([-1] * (len(self._opening) + done - start) + owners[done:stop])
-            done = stop
-        return indexed
+        windows = self.word_pieces.windows([token.ensure_text() for token in tokens])
+        return {**windows._asdict(), "mask": [True] * len(tokens)}
 
     def get_empty_token_list(self) -> dict[str, Any]:
         return {"pieces": [], "owners": [], "mask": []}
@@ -87,9 +84,8 @@ class TransformerIndexer(TokenIndexer):
     def as_padded_tensor_dict(
         self, tokens: dict[str, Any], padding_lengths: dict[str, int]
     ) -> dict[str, torch.Tensor]:
-        arrays = {"mask": numpy.arange(padding_lengths["mask"]) < len(tokens["mask"])}
-        for name in ("pieces", "owners"):
-            arrays[name] = numpy.full((padding_lengths["windows"], padding_lengths["pieces"]), -1)
-            for row, values in zip(arrays[name], tokens[name], strict=False):
-                row[: len(values)] = values
-        return {name: torch.from_numpy(array) for name, array in arrays.items()}
+        shape = padding_lengths["windows"], padding_lengths["pieces"]
+        tensors = {
+            n: torch.from_numpy(padded([tokens[n]], *shape)[0]) for n in ("pieces", "owners")
+        }
+        return {"mask": torch.arange(padding_lengths["mask"]) < len(tokens["mask"]), **tensors}

@@ -1,6 +1,6 @@
 """What the span graph's network needs to know of a batch beside its words, as arrays."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -9,6 +9,7 @@ import numpy
 from numpy.typing import NDArray
 
 from lsgn_srl.decoding.senses import LearnedSenses, PropBankSenses
+from lsgn_srl.errors import SrlError
 from lsgn_srl.structures.example import Example
 
 Arrays = dict[str, NDArray[Any]]
@@ -84,3 +85,9 @@ def graph_inputs(settings: GraphSettings, examples: Sequence[Example]) -> Arrays
     if settings.senses is not None:
         inputs |= settings.senses.arrays([example.sentence.words for example in examples])
     return inputs
+
+
+def check_decoding(decoding: Mapping[str, Any]) -> None:
+    """Refuse the decoding options that only taggers have."""
+    if decoding.get("constraints") != {"unique_core_roles": "hard"}:
+        raise SrlError("a span graph has one decoder, and only the constraint unique_core_roles")

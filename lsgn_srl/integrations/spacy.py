@@ -2,23 +2,34 @@
 
 Each frame is a span group, ``doc.spans["srl:N"]`` for the predicate at token N. Its spans are the
 verb and the arguments, labelled with their roles, and its ``attrs`` hold ``predicate``, ``score``,
-``sense`` and the spans' ``scores``. Span groups are spaCy's own, so ``DocBin`` keeps them.
+``sense``, ``pos`` and ``gloss``, and the spans' ``scores`` and ``meanings``.
+ Span groups are spaCy's own, so ``DocBin`` keeps them.
 """
 
-from collections.abc import Iterable, Iterator
-from typing import Optional
+import os
+import shutil
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Any, Optional, Union
 
 from spacy.language import Language
 from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc, Span, SpanGroup
-from spacy.util import minibatch
+from spacy.util import minibatch, raise_error
 
-from lsgn_srl import limits
+from lsgn_srl import bundled, limits
+from lsgn_srl.api import load
 from lsgn_srl.errors import SrlError
+from lsgn_srl.files import PathLike
 from lsgn_srl.structures import Frame, Sentence
 from lsgn_srl.structures.example import Example
+from lsgn_srl.tars import unpacked_model
 
 PREFIX = "srl:"
+_META_KEY = "lsgn_srl_components"
+_MODEL_FOLDER = "model"
+
+ErrorHandler = Callable[[str, Any, list[Doc], Exception], Any]
 
 
 class _HeldGroup(SpanGroup):
@@ -31,7 +42,12 @@ class _HeldGroup(SpanGroup):
 
 def frames(doc: Doc) -> list[SpanGroup]:
     """Copies of a document's frames, in the order of their predicates."""
-    groups = (_HeldGroup(group) for key, group in doc.spans.items() if key.startswith(PREFIX))
+    groups = [_HeldGroup(group) for key, group in doc.spans.items() if key.startswith(PREFIX)]
+    if any("predicate" not in group.attrs for group in groups):
+        raise SrlError(
+            "Doc.from_docs mixes the frames of its documents and drops their attrs; "
+            "run the lsgn_srl component again on the merged document"
+        )
     return sorted(groups, key=lambda group: group.attrs["predicate"])
 
 
@@ -39,7 +55,9 @@ def _sentences(doc: Doc) -> list[list[int]]:
     """The indices of each sentence's tokens, without those that are only white space."""
     if not doc.has_annotation("SENT_START"):
         Sentencizer()(doc)
-    return [[token.i for token in sentence if not token.is_space] for sentence in doc.sents]
+    sentences = [[token.i for token in sentence if not token.is_space] for sentence in doc.sents]
+    limits.TOKENS.check(max(map(len, sentences), default=0))
+    return sentences
 
 
 def _attach(doc: Doc, indices: list[int], frame: Frame) -> None:
@@ -52,6 +70,9 @@ def _attach(doc: Doc, indices: list[int], frame: Frame) -> None:
             "predicate": predicate,
             "score": frame.score,
             "sense": frame.roleset,
+            "pos": frame.pos,
+            "gloss": frame.gloss,
+            "meanings": [piece.meaning for piece in frame.pieces],
             "scores": [frame.score if p.score is None else p.score for p in frame.pieces],
         },
     )
@@ -63,9 +84,11 @@ def _attach(doc: Doc, indices: list[int], frame: Frame) -> None:
     default_config={
         "archive": None,
         "device": "cpu",
-        "precision": "float32",
+        "precision": None,
         "encoder": None,
         "hide_empty": False,
+        "only": None,
+        "backend": None,
     },
 )
 class SrlComponent:
@@ -77,32 +100,87 @@ class SrlComponent:
         name: str,
         archive: Optional[str],
         device: str,
-        precision: str,
+        precision: Optional[str],
         encoder: Optional[str],
         hide_empty: bool,
+        only: Union[str, list[str], None] = None,
+        backend: Optional[str] = None,
     ) -> None:
-        # spaCy imports this module for every pipeline, so AllenNLP waits until it is needed.
-        from lsgn_srl.predictors.loading import load_engine
-
         self.name = name
-        self._engine = load_engine(
-            archive, device=device, precision=precision, encoder=encoder, hide_empty=hide_empty
-        )
-        if self._engine.model.needs_predicates:
-            raise SrlError(f"{archive}: a spaCy component needs a model that finds its predicates")
+        self._archive = archive if bundled.is_name(archive) else _absolute(archive)
+        self._settings: dict[str, Any] = {
+            "device": device,
+            "precision": precision,
+            "encoder": encoder,
+            "hide_empty": hide_empty,
+            "only": only,
+            "backend": backend,
+        }
+        self._on_error: ErrorHandler = raise_error
+        self._engine: Any = None
+        # `spacy.load` builds the component before it says where the saved model lies, and the
+        # original may be gone by then. A mark in the pipeline's saved meta says to wait.
+        marked = nlp.meta.setdefault(_META_KEY, [])
+        if name not in marked:
+            self._open()
+            marked.append(name)
+
+    def _open(self) -> None:
+        engine = load(self._archive, **self._settings).engine
+        if engine.backend.needs_predicates:
+            raise SrlError(
+                f"{self._archive}: a spaCy component needs a model that finds its predicates"
+            )
+        self._engine = engine
+
+    def set_error_handler(self, handler: ErrorHandler) -> None:
+        self._on_error = handler
+
+    def get_error_handler(self) -> ErrorHandler:
+        return self._on_error
+
+    def to_disk(self, path: PathLike, *, exclude: Iterable[str] = ()) -> None:
+        saved = Path(path, _MODEL_FOLDER)
+        with unpacked_model(self._archive) as folder:
+            if folder.resolve() != saved.resolve():
+                shutil.rmtree(saved, ignore_errors=True)
+                shutil.copytree(folder, saved)
+
+    def from_disk(self, path: PathLike, *, exclude: Iterable[str] = ()) -> "SrlComponent":
+        """A pipeline that was saved without its model keeps the one that its config names."""
+        if Path(path, _MODEL_FOLDER).exists():
+            self._archive = _absolute(Path(path, _MODEL_FOLDER))
+            self._open()
+        return self
 
     def __call__(self, doc: Doc) -> Doc:
-        return next(self.pipe([doc]))
+        self._label([(doc, _sentences(doc))])
+        return doc
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 128) -> Iterator[Doc]:
+        """A document that cannot be labelled goes to the error handler, and no other with it."""
         for batch in minibatch(docs, batch_size):
-            places = [(doc, indices) for doc in batch for indices in _sentences(doc)]
-            limits.TOKENS.check(max((len(indices) for _, indices in places), default=0))
-            examples = [Example(Sentence(tuple(d[i].text for i in ids))) for d, ids in places]
+            good = []
             for doc in batch:
-                for group in frames(doc):
-                    del doc.spans[group.name]
-            for (doc, indices), sentence in zip(places, self._engine.label(examples), strict=True):
-                for frame in sentence.frames:
-                    _attach(doc, indices, frame)
-            yield from batch
+                try:
+                    good.append((doc, _sentences(doc)))
+                except SrlError as error:
+                    self._on_error(self.name, self, [doc], error)
+            self._label(good)
+            yield from (doc for doc, _ in good)
+
+    def _label(self, batch: list[tuple[Doc, list[list[int]]]]) -> None:
+        if self._engine is None:
+            self._open()
+        places = [(doc, indices) for doc, sentences in batch for indices in sentences]
+        examples = [Example(Sentence(tuple(doc[i].text for i in ids))) for doc, ids in places]
+        for doc, _ in batch:
+            for key in [key for key in doc.spans if key.startswith(PREFIX)]:
+                del doc.spans[key]
+        for (doc, indices), sentence in zip(places, self._engine.label(examples), strict=True):
+            for frame in sentence.frames:
+                _attach(doc, indices, frame)
+
+
+def _absolute(archive: PathLike | None) -> str:
+    return os.path.abspath(str(archive)) if os.path.exists(str(archive)) else str(archive)

@@ -3,6 +3,9 @@
 import math
 from collections.abc import Iterator, Sequence
 
+# The memory of one token in an encoder would hold about this much of the square of the length.
+_PAIRS_A_TOKEN = 128
+
 
 def group_by_length(
     lengths: Sequence[int], *, max_size: float = math.inf, max_padding: float = math.inf
@@ -24,3 +27,8 @@ def group_by_length(
         filled += length
     if group:
         yield group
+
+
+def cost(length: int) -> int:
+    """A sentence's share of a batch, in tokens. Its pairs of predicates and spans are quadratic."""
+    return length + length * length // _PAIRS_A_TOKEN

@@ -1,88 +1,86 @@
-"""Running a model over a stream, in batches of like length, with the order restored."""
+"""Running a backend over a stream, in batches of like length, with the order restored."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import nullcontext
 from dataclasses import replace
 from itertools import islice
-from typing import Any
 
-import torch
-from allennlp.nn.util import move_to_device
-
-from lsgn_srl.dataset_readers.readers import CorpusReader
-from lsgn_srl.models.base import SrlModel
-from lsgn_srl.modules.grouping import group_by_length
-from lsgn_srl.predictors.requests import Job, make_job
-from lsgn_srl.predictors.splitter import Splitter
-from lsgn_srl.structures import Sentence
+from lsgn_srl.errors import SrlError
+from lsgn_srl.labelling.backend import Backend
+from lsgn_srl.labelling.batching import cost, group_by_length
+from lsgn_srl.labelling.requests import Job, make_job
+from lsgn_srl.splitting.splitter import Splitter
+from lsgn_srl.structures import Frame, Sentence
 from lsgn_srl.structures.example import Example
+from lsgn_srl.structures.syntax import PREDICATE_KINDS
 
-# Padded tokens a batch. On a CPU a small batch stays in the cache; a GPU wants work.
-_CPU_TOKENS, _GPU_TOKENS = 1_000, 16_000
 _PADDING_SHARE = 0.2
-# Sorting sees this many batches' worth of input at a time, which bounds the memory.
-_BATCHES_A_WINDOW = 24
+# Sorting sees this many tokens at a time, or four batches if that is more. It bounds the memory.
+_WINDOW_TOKENS = 24_000
+
+Answered = tuple[Job, list[Sentence]]
+
+
+def word_classes(only: str | Iterable[str] | None, backend: Backend) -> tuple[str, ...]:
+    """The values of ``pos`` that ``only`` asks for; none if it asks for everything."""
+    kinds = [only] if isinstance(only, str) else list(only or ())
+    for kind in kinds:
+        if kind not in PREDICATE_KINDS and f"{kind}s" not in PREDICATE_KINDS:
+            raise SrlError(f"only takes {', '.join(PREDICATE_KINDS)}, not {kind!r}")
+    if kinds and not backend.gives_word_classes:
+        raise SrlError("only needs a model that tells verbs from nouns, such as accurate")
+    return tuple(sorted({kind.removesuffix("s") for kind in kinds}))
 
 
 class Engine:
     def __init__(
         self,
-        model: SrlModel,
-        reader: CorpusReader,
+        backend: Backend,
         *,
         hide_empty: bool = False,
+        only: str | Iterable[str] | None = None,
         language: str | None = None,
+        batch_tokens: int | None = None,
     ) -> None:
-        self.model, self.reader = model, reader
-        self.splitter = Splitter(language or reader.language)
-        self.hide_empty = hide_empty
-        self.half_precision = False
-
-    @property
-    def batch_tokens(self) -> int:
-        return _GPU_TOKENS if self.model.device.type == "cuda" else _CPU_TOKENS
+        self.backend, self.hide_empty = backend, hide_empty
+        self.only = word_classes(only, backend)
+        self.splitter = Splitter(language or backend.language)
+        self.batch_tokens = batch_tokens or backend.batch_tokens
 
     def job(self, request: object) -> Job:
-        return make_job(request, self.splitter, needs_predicates=self.model.needs_predicates)
+        return make_job(request, self.splitter, needs_predicates=self.backend.needs_predicates)
 
     def batches(self, examples: Sequence[Example]) -> Iterator[list[int]]:
         """The indices of the examples that have words, grouped by length."""
-        lengths, budget = [len(example) for example in examples], self.batch_tokens
-        return group_by_length(lengths, max_size=budget, max_padding=budget * _PADDING_SHARE)
+        costs, budget = [cost(len(example)) for example in examples], self.batch_tokens
+        return group_by_length(costs, max_size=budget, max_padding=budget * _PADDING_SHARE)
 
-    @torch.no_grad()
-    def score(self, examples: Sequence[Example]) -> Any:
-        """The model's own scores for one batch."""
-        tokens = self.reader.batch(examples, self.model.vocab).get("tokens", {})
-        with torch.autocast("cuda") if self.half_precision else nullcontext():
-            return self.model.score(move_to_device(tokens, self.model.device), examples)
+    def _shows(self, frame: Frame) -> bool:
+        is_hidden = self.hide_empty and not frame.arguments
+        return not is_hidden and (not self.only or frame.pos in self.only)
 
-    @torch.no_grad()
     def label(self, examples: Sequence[Example]) -> list[Sentence]:
         """Each example's sentence with the predicted frames in place of its own."""
         sentences = [example.sentence for example in examples]
         for indices in self.batches(examples):
-            batch = [replace(examples[index], labelled=False) for index in indices]
-            decoded = self.model.decode(self.score(batch), batch)
-            for index, frames in zip(indices, decoded, strict=True):
-                kept = tuple(frame for frame in frames if frame.arguments or not self.hide_empty)
-                sentences[index] = replace(sentences[index], frames=kept)
+            batch = [Example(sentences[i], predicates=examples[i].predicates) for i in indices]
+            for index, frames in zip(indices, self.backend.label(batch), strict=True):
+                shown = tuple(filter(self._shows, frames))
+                sentences[index] = replace(sentences[index], frames=shown)
         return sentences
 
-    def run(
-        self, jobs: Iterable[Job], *, at_once: bool = False
-    ) -> Iterator[tuple[Job, list[Sentence]]]:
-        """Answer jobs in order. ``at_once`` answers each before it reads the next."""
+    def run(self, jobs: Iterable[Job | None]) -> Iterator[Answered]:
+        """Answer jobs in order. At a ``None``, all that came before it are answered at once."""
         window: list[Job] = []
-        room = full = 0 if at_once else _BATCHES_A_WINDOW * self.batch_tokens
+        room = full = max(_WINDOW_TOKENS, 4 * self.batch_tokens)
         for job in jobs:
-            window.append(job)
-            room -= 1 + sum(map(len, job.examples))
-            if room <= 0:
+            if job is not None:
+                window.append(job)
+                room -= 1 + sum(map(len, job.examples))
+            if job is None or room <= 0:
                 yield from self._answer(window)
                 window, room = [], full
         yield from self._answer(window)
 
-    def _answer(self, jobs: Sequence[Job]) -> Iterator[tuple[Job, list[Sentence]]]:
+    def _answer(self, jobs: Sequence[Job]) -> Iterator[Answered]:
         sentences = iter(self.label([example for job in jobs for example in job.examples]))
         return ((job, list(islice(sentences, len(job.examples)))) for job in jobs)

@@ -1,81 +1,139 @@
 """A file of requests, plain text or a corpus, as jobs."""
 
 import os
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from itertools import chain
+import stat
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
+from itertools import chain, dropwhile, islice, takewhile
 from pathlib import Path
 
 from lsgn_srl import files, formats
 from lsgn_srl.errors import SrlError
 from lsgn_srl.files import Line
-from lsgn_srl.formats.corpus import parse, require_words
-from lsgn_srl.formats.detection import JSON_START, detect
-from lsgn_srl.predictors.engine import Engine
-from lsgn_srl.predictors.requests import Job, LineRequest
-from lsgn_srl.structures import Sentence
+from lsgn_srl.formats.corpus import READABLE, corpus_files, guessing, parse, require_words
+from lsgn_srl.formats.detection import SAMPLE_LINES
+from lsgn_srl.labelling.engine import Engine
+from lsgn_srl.labelling.input_kinds import advice_on_text, kind_of
+from lsgn_srl.labelling.requests import Job, LineRequest, checked
+from lsgn_srl.labelling.waiting import with_pauses
+from lsgn_srl.splitting.paragraphs import paragraphs
+from lsgn_srl.structures import Sentence, Span
 from lsgn_srl.structures.example import Example
 
-
-def _kind_of(path: str, first: Line) -> str:
-    text = first.text.strip()
-    try:
-        format = detect(first)
-    except SrlError:
-        format = None
-    named_json = Path(path.lower().removesuffix(".gz")).suffix in (".jsonl", ".json", ".ndjson")
-    if format == "jsonlines":
-        return format
-    if named_json or text.startswith("{") or JSON_START.match(text):
-        return "requests"
-    # Two plain words would pass for a row of CoNLL-2005, were it not for its marks.
-    if format and (format != "conll2005" or "*" in text or text.endswith("-")):
-        return format
-    return "text"
+TEXT_KINDS = ("requests", "text", "sentences", "document")
 
 
-def _text_jobs(engine: Engine, line: Line, key: str) -> Iterator[Job]:
-    """One job a sentence, so that each is answered on a line of its own."""
-    job = Job(error=line.fault) if line.fault else engine.job({key: line.text})
-    if job.error is not None:
-        yield Job(error=job.error, line=line.number)
-    yield from (Job([example]) for example in job.examples)
+def is_pipe(path: str) -> bool:
+    """Whether reading this can mean waiting for another program."""
+    status = os.fstat(0) if path == files.STANDARD_STREAM else os.stat(path)
+    return not (stat.S_ISREG(status.st_mode) or stat.S_ISDIR(status.st_mode))
 
 
-def _corpus_jobs(sentences: Iterable[Sentence], give_predicates: bool) -> Iterator[Job]:
-    for sentence in require_words(sentences):
-        # These layers describe the gold predicates.
-        layers = {name: cells for name, cells in sentence.layers.items() if name != "frame_files"}
-        given = sentence.predicates if give_predicates else None
-        yield Job([Example(replace(sentence, frames=(), layers=layers), predicates=given)])
+def _is_blank(line: Line | None) -> bool:
+    return line is None or not (line.fault or line.text.strip())
 
 
-def read_jobs(
-    engine: Engine, path: str, kind: str | None, *, gold_predicates: bool
-) -> Iterator[Job]:
-    """``kind`` is ``requests``, ``text``, ``sentences``, a corpus format, or ``None`` to tell."""
-    give_predicates = gold_predicates or engine.model.needs_predicates
-    if kind in formats.FORMATS or os.path.isdir(path):
-        yield from _corpus_jobs(formats.read(path, kind), give_predicates)
-        return
-    lines = files.scan_lines(path)
-    first = next((line for line in lines if line.fault or line.text.strip()), None)
-    if first is None:
-        return
-    kind = kind or _kind_of(path, first)
-    lines = chain([first], lines)
-    if kind in formats.FORMATS:
-        # A file is opened again, in case it has layer files beside it. A pipe cannot be.
-        sentences = (
-            formats.read(path) if os.path.isfile(path) else parse(files.checked(lines), kind)
-        )
-        yield from _corpus_jobs(sentences, give_predicates)
-        return
-    if gold_predicates:
-        raise SrlError(f"--gold-predicates needs a corpus, but the input is {kind}")
-    for line in lines:
-        if line.fault or line.text.strip():
-            if kind == "requests":
-                yield engine.job(LineRequest(line))
-            else:
-                yield from _text_jobs(engine, line, "text" if kind == "text" else "sentence")
+def _sampled(lines: Iterable[Line | None]) -> tuple[list[Line], Iterator[Line | None]]:
+    """The first lines that are waiting, and all of the lines again."""
+    rest = dropwhile(_is_blank, lines)
+    sample = [line for line in takewhile(bool, islice(rest, SAMPLE_LINES)) if line]
+    return sample, chain(sample, [None] * (len(sample) < SAMPLE_LINES), rest)
+
+
+@dataclass(frozen=True)
+class JobReader:
+    """``kind`` is one of `TEXT_KINDS`, a corpus format, or ``None`` to tell from the input."""
+
+    engine: Engine
+    kind: str | None
+    gold_predicates: bool
+    encoding: str
+    advise: Callable[[str], None]
+
+    def read(self, path: str) -> Iterator[Job | None]:
+        """A ``None`` says that no more input is waiting."""
+        if not os.path.isdir(path):
+            yield from self._file_jobs(path)
+        elif self.kind in TEXT_KINDS or (self.kind is None and self._holds_text(path)):
+            yield from self._folder_jobs(path)
+        else:
+            yield from self._corpus_jobs(formats.read(path, self.kind, encoding=self.encoding))
+
+    def _holds_text(self, folder: str) -> bool:
+        for file in map(str, corpus_files(folder)[:1]):
+            sample, _ = _sampled(files.scan_lines(file, self.encoding))
+            is_named_text = files.suffix_of(file) in (".txt", ".md", ".text", "")
+            return is_named_text and (not sample or kind_of(file, sample) == "text")
+        return False
+
+    def _folder_jobs(self, folder: str) -> Iterator[Job | None]:
+        """A file's answers have its path as their id, unless their requests gave one."""
+        for file in map(Path.as_posix, corpus_files(folder)):
+            try:
+                for job in filter(None, self._file_jobs(file)):
+                    yield job._replace(id=file if job.id is None else job.id, source=file)
+            except SrlError as error:
+                yield Job(id=file, error=str(error))
+
+    def _file_jobs(self, path: str) -> Iterator[Job | None]:
+        if self.kind in READABLE:
+            yield from self._corpus_jobs(formats.read(path, self.kind, encoding=self.encoding))
+            return
+        if self.kind == "document":
+            self._need_no_corpus("a document")
+            yield from self._document_jobs(files.read_text(path, self.encoding))
+            return
+        scanned = files.scan_lines(path, self.encoding)
+        sample, lines = _sampled(with_pauses(scanned) if is_pipe(path) else scanned)
+        kind = self.kind or (kind_of(path, sample) if sample else "text")
+        if kind in READABLE:
+            # A file is opened again, in case it has layer files beside it. A pipe cannot be.
+            is_file = os.path.isfile(path)
+            sentences = parse(files.checked(filter(None, lines)), kind)
+            with nullcontext() if is_file else guessing(kind):
+                again = formats.read(path, encoding=self.encoding)
+                yield from self._corpus_jobs(again if is_file else sentences)
+            return
+        self._need_no_corpus(kind)
+        if kind == "text" and not self.kind and (advice := advice_on_text(path, sample)):
+            self.advise(advice)
+        for line in lines:
+            if line is None:
+                yield None
+            elif not _is_blank(line):
+                yield from self._line_jobs(line, kind)
+
+    def _need_no_corpus(self, kind: str) -> None:
+        if self.gold_predicates:
+            raise SrlError(f"--gold-predicates needs a corpus, but the input is {kind}")
+
+    def _line_jobs(self, line: Line, kind: str) -> Iterator[Job]:
+        if kind == "requests" or line.fault:
+            yield self.engine.job(LineRequest(line))
+        elif kind == "sentences":
+            yield self._sentence_job(self.engine.splitter.sentence(line.text), line.number)
+        else:
+            for sentence in self.engine.splitter.sentences(line.text):
+                yield self._sentence_job(sentence, line.number)
+
+    def _document_jobs(self, text: str) -> Iterator[Job]:
+        line, counted = 1, 0
+        for start, end in paragraphs(text):
+            for sentence in self.engine.splitter.sentences(text[start:end]):
+                offsets = tuple(Span(start + a, start + b) for a, b in sentence.offsets or ())
+                line, counted = line + text.count("\n", counted, offsets[0].start), offsets[0].start
+                yield self._sentence_job(replace(sentence, offsets=offsets, text=text), line)
+
+    def _sentence_job(self, sentence: Sentence, line: int) -> Job:
+        return checked(Job([Example(sentence)], line=line), self.engine.backend.needs_predicates)
+
+    def _corpus_jobs(self, sentences: Iterable[Sentence]) -> Iterator[Job]:
+        give_predicates = self.gold_predicates or self.engine.backend.needs_predicates
+        for sentence in require_words(sentences):
+            # This layer describes the gold predicates.
+            layers = {
+                name: cells for name, cells in sentence.layers.items() if name != "frame_files"
+            }
+            given = sentence.predicates if give_predicates else None
+            yield Job([Example(replace(sentence, frames=(), layers=layers), predicates=given)])

@@ -2,15 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal, overload
 
 from lsgn_srl.errors import SrlError
 from lsgn_srl.formats.answers import to_answer
-from lsgn_srl.predictors.engine import Engine
-from lsgn_srl.predictors.requests import Job
+from lsgn_srl.labelling.engine import Engine
 from lsgn_srl.structures import Sentence
-from lsgn_srl.visualization.layout import view
-from lsgn_srl.visualization.pages import frames_fragment
 
 
 @dataclass(frozen=True)
@@ -34,33 +31,67 @@ class LabelledText:
 
     def _repr_html_(self) -> str:
         """Jupyter draws the frames with this."""
+        from lsgn_srl.visualization.layout import view  # Slow to import, and seldom needed.
+        from lsgn_srl.visualization.pages import frames_fragment
+
         return frames_fragment(map(view, self.sentences))
 
 
 class Labeller:
-    """Labels text. Input that cannot be labelled raises `SrlError`."""
+    """Labels text. Input that cannot be labelled raises `SrlError`.
+
+    Several threads can share one. It is pickled as its settings, and opens its model again.
+    """
 
     def __init__(self, engine: Engine) -> None:
-        self._engine = engine
+        self.engine = engine
 
     def __call__(self, text: str) -> LabelledText:
         """Split a text into sentences, and label them."""
-        return next(self.stream([text]))
-
-    def stream(self, texts: Iterable[str]) -> Iterator[LabelledText]:
-        """Label many texts in order, in batches and in bounded memory."""
-        if isinstance(texts, str):
-            raise SrlError("stream takes several texts; call the labeller itself for one")
-        return self._run(self._engine.job({"text": text}) for text in texts)
+        return self._one({"text": text})
 
     def label_tokens(
         self, tokens: Sequence[str], predicates: Sequence[int] | None = None
     ) -> LabelledText:
         """Label one sentence with exactly these words and, if given, exactly these predicates."""
-        return next(self._run([self._engine.job({"tokens": tokens, "predicates": predicates})]))
+        return self._one({"tokens": tokens, "predicates": predicates})
 
-    def _run(self, jobs: Iterable[Job]) -> Iterator[LabelledText]:
-        for job, sentences in self._engine.run(jobs):
-            if job.error is not None:
-                raise SrlError(job.error)
-            yield LabelledText(tuple(sentences))
+    @overload
+    def stream(
+        self, texts: Iterable[str], *, errors: Literal["raise"] = ...
+    ) -> Iterator[LabelledText]: ...
+
+    @overload
+    def stream(
+        self, texts: Iterable[str], *, errors: Literal["yield"]
+    ) -> Iterator[LabelledText | SrlError]: ...
+
+    def stream(
+        self, texts: Iterable[str], *, errors: str = "raise"
+    ) -> Iterator[LabelledText | SrlError]:
+        """Label many texts in order, in batches and in bounded memory.
+
+        The error of a bad text names its index. With ``errors="yield"`` it takes the text's place.
+        """
+        if isinstance(texts, str):
+            raise SrlError("stream takes several texts; call the labeller itself for one")
+        if errors not in ("raise", "yield"):
+            raise SrlError(f'errors is "raise" or "yield", not {errors!r}')
+        return self._stream(texts, errors)
+
+    def _stream(self, texts: Iterable[str], errors: str) -> Iterator[LabelledText | SrlError]:
+        jobs = (self.engine.job({"text": text}) for text in texts)
+        for index, (job, sentences) in enumerate(self.engine.run(jobs)):
+            if job.error is None:
+                yield LabelledText(tuple(sentences))
+                continue
+            error = SrlError(f"text {index}: {job.error}")
+            if errors == "raise":
+                raise error
+            yield error
+
+    def _one(self, request: dict[str, Any]) -> LabelledText:
+        job = self.engine.job(request)
+        if job.error is not None:
+            raise SrlError(job.error)
+        return LabelledText(tuple(self.engine.label(job.examples)))

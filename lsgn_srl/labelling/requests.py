@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+import numpy
+
 from lsgn_srl import limits
 from lsgn_srl.errors import SrlError
 from lsgn_srl.files import Line
 from lsgn_srl.formats.answers import to_answer
 from lsgn_srl.formats.json_values import field, load_object, optional_field
-from lsgn_srl.predictors.splitter import Splitter
+from lsgn_srl.splitting.splitter import Splitter
 from lsgn_srl.structures import Sentence
 from lsgn_srl.structures.example import Example
 from lsgn_srl.structures.syntax import tree_layers
@@ -25,6 +27,8 @@ class Job(NamedTuple):
     id: Any = None
     line: int | None = None
     error: str | None = None
+    #: The file, where the input is a folder.
+    source: str | None = None
 
     def answer(self, sentences: Sequence[Sentence]) -> dict[str, Any]:
         answer = {} if self.id is None else {"id": self.id}
@@ -46,6 +50,13 @@ class LineRequest(dict[str, Any]):
             self.fault = str(error)
 
 
+def _plain(value: Any) -> Any:
+    """Programs pass NumPy's arrays and numbers, and ranges, where JSON has lists."""
+    if isinstance(value, list | tuple | range):
+        return [item.item() if isinstance(item, numpy.generic) else item for item in value]
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
 def _examples(request: dict[str, Any], splitter: Splitter) -> list[Example]:
     named = [name for name in _INPUTS if name in request]
     if len(named) != 1:
@@ -53,6 +64,7 @@ def _examples(request: dict[str, Any], splitter: Splitter) -> list[Example]:
         raise SrlError(
             f'a request has one of "sentence", "tokens" and "text", but this has {found}'
         )
+    request = request | {k: _plain(request[k]) for k in ("tokens", "predicates") if k in request}
     predicates = optional_field(request, "predicates", [int])
     parse = optional_field(request, "parse", str)
     if "text" in request:
@@ -87,11 +99,17 @@ def make_job(request: object, splitter: Splitter, *, needs_predicates: bool) -> 
     if job.error is not None:
         return job
     try:
-        examples = _examples(request, splitter)
-        for example in examples:
-            limits.TOKENS.check(len(example))
-            if needs_predicates and example.predicates is None and len(example):
-                raise SrlError('"predicates" is missing, and this model does not find its own')
+        return checked(job._replace(examples=_examples(request, splitter)), needs_predicates)
     except SrlError as error:
         return job._replace(error=str(error))
-    return job._replace(examples=examples)
+
+
+def checked(job: Job, needs_predicates: bool) -> Job:
+    """The job, or an error in its place if the model cannot take one of its sentences."""
+    for example in job.examples:
+        if len(example) > limits.TOKENS.value:
+            return job._replace(examples=(), error=limits.TOKENS.refusal())
+        if needs_predicates and example.predicates is None and len(example):
+            missing = '"predicates" is missing, and this model does not find its own'
+            return job._replace(examples=(), error=missing)
+    return job

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from math import inf
 from typing import Any
 
-from lsgn_srl.predictors.engine import Engine
+from lsgn_srl.backends.torch import torch_of
+from lsgn_srl.labelling.engine import Engine
 from lsgn_srl.scoring.official import ratio
 from lsgn_srl.structures import Sentence, Span
 from lsgn_srl.structures.example import Example
@@ -30,7 +31,7 @@ def beam_recall(engine: Engine, gold: Sequence[Sentence]) -> dict[str, dict[floa
     ranks: dict[str, list[tuple[float, int]]] = {"predicates": [], "arguments": []}
     examples = [Example(sentence) for sentence in gold]
     for indices in engine.batches(examples):
-        scored = engine.score([examples[index] for index in indices]).scores
+        scored = torch_of(engine).score([examples[index] for index in indices]).scores
         for row, sentence in enumerate(gold[index] for index in indices):
             scores = scored.span_scores[row, :, 0].masked_fill(~scored.span_mask[row], -inf)
             order = scores.argsort(descending=True)[: int(scored.span_mask[row].sum())].tolist()
@@ -42,7 +43,7 @@ def beam_recall(engine: Engine, gold: Sequence[Sentence]) -> dict[str, dict[floa
             ranks["predicates"] += [
                 (words.index(predicate), len(sentence)) for predicate in _with_arguments(sentence)
             ]
-    if engine.model.needs_predicates:
+    if torch_of(engine).model.needs_predicates:
         del ranks["predicates"]
     return {
         name: {
@@ -68,7 +69,7 @@ def pos_rules(gold: Sequence[Sentence]) -> dict[str, dict[str, float]]:
 
 def sentence_beams(engine: Engine, sentence: Sentence) -> dict[str, list[dict[str, Any]]]:
     """One sentence's beams, best first, with their unary scores."""
-    scored = engine.score([Example(sentence)]).scores
+    scored = torch_of(engine).score([Example(sentence)]).scores
     spans = {
         "predicates": [Span(i, i + 1) for i in scored.predicates.indices[0].tolist()],
         "arguments": _spans(scored.argument_spans, 0),

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
+from lsgn_srl.backends.torch import torch_of
 from lsgn_srl.errors import SrlError
-from lsgn_srl.inspection import beams, tags
+from lsgn_srl.labelling.engine import Engine
+from lsgn_srl.model_inspection import beams, tags
 from lsgn_srl.models.predicate_detector import PredicateDetector
 from lsgn_srl.models.span_graph import SpanGraph
-from lsgn_srl.predictors.engine import Engine
 from lsgn_srl.structures import Sentence
 from lsgn_srl.structures.example import Example
 from lsgn_srl.structures.syntax import constituents
@@ -24,7 +25,7 @@ def inspect(
     """The figures, and the analyses that were left out, each with the reason."""
     figures: dict[str, Any] = {}
     skipped = {}
-    if isinstance(engine.model, SpanGraph):
+    if isinstance(torch_of(engine).model, SpanGraph):
         figures["beam_recall"] = beams.beam_recall(engine, gold)
         if any("pos" in sentence.layers for sentence in gold):
             figures["pos_rules"] = beams.pos_rules(gold)
@@ -38,7 +39,7 @@ def inspect(
         return figures, skipped
     if beams_of is not None:
         skipped["beams"] = "only a span graph has beams"
-    if isinstance(engine.model, PredicateDetector):
+    if isinstance(torch_of(engine).model, PredicateDetector):
         return figures, skipped | {"tags": "a predicate detector gives no BIO tags"}
     figures["tags"] = tags.token_statistics(engine, gold)
     if any(map(constituents, gold)):

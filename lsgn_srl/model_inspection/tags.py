@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy
 
+from lsgn_srl.backends.torch import torch_of
 from lsgn_srl.decoding.tags import TagDecoder
 from lsgn_srl.decoding.viterbi import LogProbabilities
+from lsgn_srl.labelling.engine import Engine
 from lsgn_srl.models.pipeline import Pipeline
-from lsgn_srl.predictors.engine import Engine
 from lsgn_srl.scoring import Scores
 from lsgn_srl.scoring.official import ratio
 from lsgn_srl.structures import Frame, Sentence, bio
@@ -17,7 +18,7 @@ _PENALTIES = (0, 0.5, 1, 2, 5, 10, 100)
 
 
 def _decoder(engine: Engine) -> TagDecoder:
-    model = engine.model
+    model = torch_of(engine).model
     return (model.tagger.model if isinstance(model, Pipeline) else model).decoder
 
 
@@ -26,8 +27,8 @@ def _rows(
 ) -> Iterator[tuple[Sentence, Frame, LogProbabilities]]:
     examples = [Example(sentence, predicates=sentence.predicates) for sentence in gold]
     for indices in engine.batches(examples):
-        scored = engine.score([examples[index] for index in indices])
-        tags = scored.tags if isinstance(engine.model, Pipeline) else scored
+        scored = torch_of(engine).score([examples[index] for index in indices])
+        tags = scored.tags if isinstance(torch_of(engine).model, Pipeline) else scored
         # An ensemble's scores do not sum to 1 as they are.
         rows = iter(tags.log_probabilities.log_softmax(2).cpu().numpy())
         for sentence in (gold[index] for index in indices):

@@ -10,9 +10,9 @@ from allennlp.data import TextFieldTensors, Vocabulary
 from allennlp.models import Model
 from torch import Tensor
 
+from lsgn_srl.archives import weights
 from lsgn_srl.files import PathLike
 from lsgn_srl.formats.answers import to_answer
-from lsgn_srl.models import weights
 from lsgn_srl.structures import Frame, Sentence
 from lsgn_srl.structures.example import Example
 from lsgn_srl.training.metric import SrlMetric

@@ -9,12 +9,12 @@ import torch
 from allennlp.common.checks import ConfigurationError
 from allennlp.modules import TokenEmbedder
 from torch import Tensor
-from transformers import AutoModel
+from transformers import AutoConfig, AutoModel
 
+from lsgn_srl.downloads.hub import IN_ARCHIVE, from_pretrained, located
+from lsgn_srl.labelling.batching import group_by_length
 from lsgn_srl.modules.adapters import add_adapters
 from lsgn_srl.modules.bert_layers import Layout, is_bert_like, run_layers
-from lsgn_srl.modules.grouping import group_by_length
-from lsgn_srl.modules.hub import from_pretrained
 
 # Sentences of as many words differ in pieces. On a CPU, this much padding costs about as much as
 # one more call of the transformer.
@@ -30,6 +30,8 @@ class TransformerEmbedder(TokenEmbedder):
     """A word is the mean of its pieces in the last layer. Use it with the indexer of the same name.
 
     Args:
+        model_name: A name on the Hugging Face hub, or a folder; ``revision`` is the hub's commit.
+        train_parameters: False freezes the whole transformer.
         frozen: Regular expressions for the names of parameters to leave as they are.
         transformer_kwargs: Passed to ``from_pretrained``; they can change the model's config.
         train_in_bfloat16: Mixed precision on a CPU, where ``use_amp`` does nothing. It is faster
@@ -51,11 +53,19 @@ class TransformerEmbedder(TokenEmbedder):
         adapter_rank: int = 0,
         skip_padding: bool = False,
         cache_frozen_layers: bool = False,
+        serialization_dir: Optional[str] = None,
     ) -> None:
         super().__init__()
         self.train_in_bfloat16 = train_in_bfloat16
         settings = transformer_kwargs or {}
-        self.transformer = from_pretrained(AutoModel, model_name, revision=revision, **settings)
+        self.lies_in_archive = model_name == IN_ARCHIVE
+        if self.lies_in_archive:  # Its weights come with the rest of the archive's.
+            folder = located(model_name, serialization_dir)
+            self.transformer = AutoModel.from_config(
+                from_pretrained(AutoConfig, folder, **settings)
+            )
+        else:
+            self.transformer = from_pretrained(AutoModel, model_name, revision=revision, **settings)
         # Old transformers saves this constant and new does not. Archives must open in both.
         for module in self.transformer.modules():
             if (positions := getattr(module, "position_ids", None)) is not None:
@@ -124,21 +134,26 @@ class TransformerEmbedder(TokenEmbedder):
             states = self._remembered(self._cache, pieces, frozen)
             return layout.unpack(run_layers(layers[frozen:], states, layout))
 
+    def _by_length(self, pieces: Tensor, owners: Tensor) -> tuple[Tensor, Tensor]:
+        """Encode windows in groups of like length: states, (rows, dim), and their owners."""
+        if self.skip_padding or torch.jit.is_tracing():
+            return self.encode(pieces).flatten(0, 1), owners.flatten()
+        sizes = (pieces >= 0).sum(1).tolist()
+        groups = [
+            (torch.tensor(group, device=pieces.device), slice(sizes[group[-1]]))
+            for group in group_by_length(sizes, max_padding=inf if pieces.is_cuda else _CPU_PADDING)
+        ]
+        states = torch.cat([self.encode(pieces[group]).flatten(0, 1) for group in groups])
+        return states, torch.cat([owners[group].flatten() for group in groups])
+
     def forward(self, pieces: Tensor, owners: Tensor, mask: Tensor) -> Tensor:
         """``pieces`` and ``owners`` are (batch, windows, pieces); ``mask`` is (batch, length)."""
         batch, length = mask.shape
         first_words = length * torch.arange(batch, device=mask.device)[:, None, None]
         # Pieces that no word owns go to one extra row, which is dropped.
-        owners = (first_words + owners).masked_fill(owners < 0, batch * length).flatten(0, 1)
-        pieces = pieces.flatten(0, 1)
-        sizes = (pieces >= 0).sum(1).tolist()
-        padding = inf if mask.is_cuda or self.skip_padding else _CPU_PADDING
-        groups = [
-            (torch.tensor(group, device=mask.device), slice(sizes[group[-1]]))
-            for group in group_by_length(sizes, max_padding=padding)
-        ]
-        states = torch.cat([self.encode(pieces[group]).flatten(0, 1) for group in groups])
-        words = torch.cat([owners[group].flatten() for group in groups])
-        sums = states.new_zeros(batch * length + 1, states.size(1)).index_add(0, words, states)
-        counts = states.new_zeros(len(sums)).index_add(0, words, torch.ones_like(states[:, 0]))
-        return (sums / counts.clamp(min=1)[:, None])[:-1].view(batch, length, -1)
+        owners = (first_words + owners).masked_fill(owners < 0, batch * length)
+        states, words = self._by_length(pieces.flatten(0, 1), owners.flatten(0, 1))
+        sums = states.new_zeros(batch * length + 1, states.size(1))
+        sums = sums.scatter_add(0, words[:, None].expand_as(states), states)
+        counts = torch.zeros_like(sums[:, 0]).scatter_add(0, words, torch.ones_like(states[:, 0]))
+        return (sums / counts.clamp(min=1)[:, None])[:-1].view(batch, length, self.get_output_dim())

@@ -1,3 +1,3 @@
-"""From requests to answers, for every model."""
+"""AllenNLP's predictor."""
 
 import allennlp  # noqa: F401  (Registers the plugin first, so that no import order is circular.)

@@ -1,9 +1,8 @@
 """The one predictor, for ``allennlp predict`` and for code written against AllenNLP."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any, Optional
 
-import wrapt
 from allennlp.common.file_utils import cached_path
 from allennlp.data import DatasetReader, Instance
 from allennlp.models import Model
@@ -12,8 +11,8 @@ from allennlp.predictors import Predictor
 from lsgn_srl.dataset_readers.example_field import example_of
 from lsgn_srl.files import STANDARD_STREAM, Line, scan_lines
 from lsgn_srl.formats.answers import to_answer
-from lsgn_srl.predictors.engine import Engine
-from lsgn_srl.predictors.requests import LineRequest
+from lsgn_srl.labelling.engine import Engine
+from lsgn_srl.labelling.requests import LineRequest
 
 Json = dict[str, Any]
 
@@ -23,6 +22,7 @@ class SrlPredictor(Predictor):
     """One answer a request, in order; a request that cannot be read gets an error as its answer.
 
     ``hide_empty`` leaves out frames without arguments. ``language`` overrides the reader's.
+    ``only`` keeps the frames of ``verbs``, ``nouns`` or ``adjectives``.
     """
 
     def __init__(
@@ -32,9 +32,14 @@ class SrlPredictor(Predictor):
         frozen: bool = True,
         hide_empty: bool = False,
         language: Optional[str] = None,
+        only: Optional[list[str]] = None,
     ) -> None:
         super().__init__(model, dataset_reader, frozen)
-        self._engine = Engine(model, dataset_reader, hide_empty=hide_empty, language=language)
+        # Importing the backend imports AllenNLP, which registers the plugin and so this module.
+        from lsgn_srl.backends.torch import TorchBackend
+
+        backend = TorchBackend(model, dataset_reader)
+        self._engine = Engine(backend, hide_empty=hide_empty, language=language, only=only)
 
     def predict(self, sentence: str) -> Json:
         return self.predict_json({"sentence": sentence})
@@ -58,18 +63,7 @@ class SrlPredictor(Predictor):
     def load_line(self, line: str) -> Json:
         return LineRequest(Line("", 0, line.removeprefix("\ufeff")))
 
-
-def _numbered_requests(wrapped: Callable[[], Any], manager: Any, *_: Any) -> Iterator[Json]:
-    """``allennlp predict`` drops blank lines unseen and stops at a bad byte, so `load_line` cannot
-    number a line or refuse it. For this predictor, and no other, the file is read here instead.
-    """
-    if not isinstance(manager._predictor, SrlPredictor):
-        return wrapped()
-    path = manager._input_file
-    lines = scan_lines(path if path == STANDARD_STREAM else cached_path(path))
-    return (LineRequest(line) for line in lines if line.fault or line.text.strip())
-
-
-wrapt.wrap_function_wrapper(
-    "allennlp.commands.predict", "_PredictManager._get_json_data", _numbered_requests
-)
+    def numbered_requests(self, path: str) -> Iterator[Json]:
+        """The requests of a file. `compat` has ``allennlp predict`` read them here."""
+        lines = scan_lines(path if path == STANDARD_STREAM else cached_path(path))
+        return (LineRequest(line) for line in lines if line.fault or line.text.strip())

@@ -1,17 +1,19 @@
 """A loader that gives every rank the same number of batches."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Optional
 
 import torch
 from allennlp.common.util import is_distributed
-from allennlp.data import DataLoader, Vocabulary
+from allennlp.data import BatchSampler, DataLoader, DatasetReader, Vocabulary
 from allennlp.data.data_loaders import MultiProcessDataLoader
 from allennlp.nn.util import dist_reduce, dist_reduce_sum, move_to_device
 
 from lsgn_srl.structures import Sentence
 from lsgn_srl.structures.example import Example
+from lsgn_srl.training.batch_sampler import SentenceBatchSampler
 
+_QUEUED_BATCHES = 16
 _FILLER = Example(Sentence(("-",)), labelled=True, predicates=(0,))
 
 
@@ -24,6 +26,25 @@ class EvenDataLoader(MultiProcessDataLoader):
     """
 
     _shared_length: int | None = None
+
+    def __init__(
+        self,
+        reader: DatasetReader,
+        data_path: Any,
+        *,
+        batch_size: Optional[int] = None,
+        batch_sampler: Optional[BatchSampler] = None,
+        **kwargs: Any,
+    ) -> None:
+        # `allennlp evaluate --batch-size` adds its size to a config that has a sampler.
+        if batch_size is not None and isinstance(batch_sampler, SentenceBatchSampler):
+            batch_sampler.max_sentences, batch_size = batch_size, None
+        super().__init__(
+            reader, data_path, batch_size=batch_size, batch_sampler=batch_sampler, **kwargs
+        )
+        if batch_size is None and self.num_workers and self.max_instances_in_memory:
+            # AllenNLP takes a sampler's batch for one instance, and would queue as many batches.
+            self._max_batch_queue_size = 2 * self.num_workers * _QUEUED_BATCHES
 
     def index_with(self, vocab: Vocabulary) -> None:
         """Schedules are built from the length: if ranks differed in it, so would their weights."""

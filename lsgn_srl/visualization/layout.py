@@ -11,6 +11,10 @@ from lsgn_srl.scoring.official import CORRECT, judge
 from lsgn_srl.structures import Argument, Frame, Sentence, Span, roles
 
 _CONTEXT = 4
+#: The two sides of a comparison.
+AGAINST_GOLD = ("gold", "predicted")
+TWO_SYSTEMS = ("first", "second")
+_VERDICTS = {"gold": "missed", "predicted": "excess", "first": "differs", "second": "differs"}
 
 
 class Segment(NamedTuple):
@@ -24,7 +28,7 @@ class Segment(NamedTuple):
 
 
 class Row(NamedTuple):
-    #: "gold", "predicted", or nothing where there is no comparison.
+    #: A side of the comparison, or nothing where there is no comparison.
     side: str
     lines: list[list[Segment]]
 
@@ -96,7 +100,7 @@ def _row(sentence: Sentence, frame: Frame | None, side: str, wrong: set[Span]) -
     pieces = frame.pieces
     if not any(piece.span.covers(frame.predicate) for piece in pieces):
         pieces = Frame.from_pieces(0, pieces + Frame.bare(frame.predicate).verb).pieces
-    verdict = "missed" if side == "gold" else "excess"
+    verdict = _VERDICTS.get(side, "")
     return Row(side, [list(_segments(sentence, lane, wrong, verdict)) for lane in _lanes(pieces)])
 
 
@@ -112,7 +116,12 @@ def view(sentence: Sentence, number: int | None = None) -> SentenceView:
     return SentenceView(number, sentence.typed_text, frames)
 
 
-def compare(gold: Sentence, predicted: Sentence, number: int | None = None) -> SentenceView:
+def compare(
+    gold: Sentence,
+    predicted: Sentence,
+    number: int | None = None,
+    sides: tuple[str, str] = AGAINST_GOLD,
+) -> SentenceView:
     """Spans are marked by the official metric, so one wrong piece spoils its whole argument."""
     frames, differs = [], False
     for one, two in paired_frames(gold.frames, predicted.frames):
@@ -121,7 +130,7 @@ def compare(gold: Sentence, predicted: Sentence, number: int | None = None) -> S
         excess = {span for arg, verdict in errors if verdict.excess for span in arg.spans}
         frame = one or two
         assert frame is not None
-        rows = [_row(gold, one, "gold", missed), _row(gold, two, "predicted", excess)]
+        rows = [_row(gold, one, sides[0], missed), _row(gold, two, sides[1], excess)]
         frames.append(FrameView(_title(gold, frame), rows, frame.gloss or ""))
         differs = differs or bool(errors) or not (one and two)
     return SentenceView(number, gold.typed_text, frames, differs)

@@ -5,13 +5,20 @@ from collections.abc import Iterable, Iterator
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from lsgn_srl.analysis.report import Report
+from lsgn_srl.safe_text import visible
 from lsgn_srl.visualization.layout import SentenceView
 from lsgn_srl.visualization.model_tables import report_tables
 from lsgn_srl.visualization.tables import examples, words
 
+
+def _shown(value: object) -> object:
+    return visible(value) if type(value) is str else value  # Markup is a subclass, and is ours.
+
+
 _TEMPLATES = Environment(
     loader=PackageLoader("lsgn_srl.visualization"),
     autoescape=True,
+    finalize=_shown,
     undefined=StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,

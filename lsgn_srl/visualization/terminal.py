@@ -1,6 +1,5 @@
 """Frames and reports in the terminal. Users' text is never read as markup or as an escape code."""
 
-import re
 from collections.abc import Iterable, Iterator
 
 from rich import box
@@ -9,6 +8,7 @@ from rich.table import Table as Grid
 from rich.text import Text
 
 from lsgn_srl.analysis.report import Report
+from lsgn_srl.safe_text import visible
 from lsgn_srl.visualization.layout import FrameView, Segment, SentenceView
 from lsgn_srl.visualization.model_tables import report_tables
 from lsgn_srl.visualization.tables import Table, examples, words
@@ -21,7 +21,6 @@ _STYLES = {
     "core": "cyan",
     "modifier": "yellow",
 }
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 # Where the output is no terminal, lines are not wrapped.
 _UNWRAPPED = 1_000_000
 
@@ -36,7 +35,7 @@ def _console() -> Console:
 
 
 def _text(text: str, style: str = "") -> Text:
-    return Text(_CONTROL.sub(lambda m: " " if m[0].isspace() else repr(m[0])[1:-1], text), style)
+    return Text(visible(text), style)
 
 
 def _segment(segment: Segment) -> Text:

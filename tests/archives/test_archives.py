@@ -45,7 +45,7 @@ def test_archives_that_cannot_be_opened(refusal, command, tmp_path, monkeypatch)
 
     (tmp_path / "x").unlink()
     (tmp_path / "x").mkdir()
-    assert "x" in refusal(*command)
+    assert "config.json" in refusal(*command)
 
     shutil.unpack_archive(TAGGER, "x")
     torch.save(torch.load("x/weights.th") | {"archive_format": torch.tensor(2)}, "x/weights.th")
@@ -101,7 +101,7 @@ def test_fine_tuning_learns_a_new_role(cli, refusal, start, tmp_path):
     data.write_text("1 Lena sold the boat . ||| B-SELLER B-V B-ARG1 I-ARG1 O\n")
     options = ["finetune", data, folder, "--model", start, "--epochs", 30, "--learning-rate", 0.01]
     [archive] = cli(*options).out.splitlines()
-    shutil.rmtree(folder / "start")
+    assert not (folder / "start").exists() and not list(folder.glob("*.th"))
     [verb] = json.loads(cli("label", data, "--model", archive).out)["verbs"]
     assert verb["description"] == "[SELLER: Lena] [V: sold] [ARG1: the boat] ."
     assert "already exists" in refusal(*options)

@@ -1,4 +1,5 @@
 import json
+import shutil
 from dataclasses import replace
 
 import pytest
@@ -99,6 +100,25 @@ def test_the_ensemble_is_the_mean_of_its_members_log_probabilities():
     torch.testing.assert_close(scores(model, reader, EXAMPLES).log_probabilities, (one + two) / 2)
 
 
+def test_an_ensemble_matches_its_members_labels_by_name(cli, tmp_path):
+    """The second member is the first with its roles in another order, so the two must agree."""
+    model, reader, _ = load_archive(TAGGER)
+    shutil.unpack_archive(TAGGER, tmp_path / "other")
+    listing = tmp_path / "other" / "vocabulary" / "role_labels.txt"
+    listing.write_text("".join(reversed(listing.read_text().splitlines(keepends=True))))
+    tags = load_archive(tmp_path / "other").model.decoder.tags
+    assert tags != model.decoder.tags
+    order = [model.decoder.tags.index(tag) for tag in tags]
+    state = {
+        key: value[order] if value.shape[:1] == (len(tags),) else value
+        for key, value in model.state_dict().items()
+    }
+    torch.save(state, tmp_path / "other" / "weights.th")
+    cli("bundle", TAGGER, tmp_path / "other", "-o", tmp_path / "both")
+    together = scores(*load_archive(tmp_path / "both")[:2], EXAMPLES).log_probabilities
+    torch.testing.assert_close(together, scores(model, reader, EXAMPLES).log_probabilities)
+
+
 @pytest.mark.parametrize("path", TRAINABLE)
 @pytest.mark.parametrize("examples", [EXAMPLES, EXAMPLES[2:3]], ids=["all", "no predicates"])
 @pytest.mark.parametrize("autocast", [False, True])
@@ -126,9 +146,9 @@ def test_evaluate_and_score_agree_and_an_unknown_role_is_missed(cli, archive, tm
 def test_another_language(cli, encoder, tmp_path):
     data = tmp_path / "daten"
     data.write_text("1 Jürgen schläft z.B. hier ||| B-A0 B-V O B-AM-LOC\n", encoding="utf-8")
-    config = tiny.read_config("span_graph/ewt_roberta", SRL_TRAIN=data, SRL_DEV=data)
-    config["model"]["predict_senses"] = False
-    config["validation_dataset_reader"]["language"] = "de"
+    variables = {"SRL_TRAIN": data, "SRL_DEV": data, "SRL_ENCODER": encoder, "SRL_LANGUAGE": "de"}
+    config = tiny.read_config("span_graph/any_language", **variables)
+    assert config["dataset_reader"]["token_indexers"]["pieces"]["model_name"] == str(encoder)
     archive = tiny.train(tiny.shrink(config, encoder), tmp_path / "run")
     (tmp_path / "text").write_text("Jürgen schläft ggf. hier.", encoding="utf-8")
     answer = json.loads(cli("label", tmp_path / "text", "--model", archive).out)

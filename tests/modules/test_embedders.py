@@ -1,3 +1,6 @@
+import json
+import shutil
+
 import pytest
 import torch
 from allennlp.data import Vocabulary
@@ -6,6 +9,7 @@ from lsgn_srl import Sentence, SrlError
 from lsgn_srl.dataset_readers.character_indexer import CharacterIndexer
 from lsgn_srl.dataset_readers.readers import CorpusReader
 from lsgn_srl.dataset_readers.transformer_indexer import TransformerIndexer
+from lsgn_srl.downloads.hub import from_pretrained
 from lsgn_srl.modules.characters import CharacterCnn
 from lsgn_srl.modules.transformer import TransformerEmbedder
 from lsgn_srl.modules.word_vectors import WordVectors
@@ -83,3 +87,26 @@ def test_bfloat16_is_for_training_only(encoder):
     batch = indexed(TransformerIndexer(str(encoder)), ["ab", "c"])
     assert embedder.train()(**batch).dtype == embedder.eval()(**batch).dtype == torch.float32
     assert seen == [torch.bfloat16, torch.float32]
+
+
+def test_a_word_spelled_like_a_control_piece_is_text(encoder):
+    pieces = TransformerIndexer(str(encoder)).word_pieces
+    [[_, *inside, _]] = pieces.windows(["[SEP]", "a[PAD]"]).pieces
+    assert min(inside) > 4  # The first five pieces are the controls.
+
+
+def test_the_window_fits_the_encoders_positions(encoder, tmp_path):
+    shutil.copytree(encoder, tmp_path, dirs_exist_ok=True)
+    settings = tmp_path / "tokenizer_config.json"
+    settings.write_text(json.dumps(json.loads(settings.read_text()) | {"model_max_length": 512}))
+    windows = TransformerIndexer(str(tmp_path)).word_pieces.windows(["word"] * 50).pieces
+    assert max(map(len, windows)) == 32
+
+
+def test_a_full_cache_is_used_without_asking_the_hub():
+    class Cached:
+        @staticmethod
+        def from_pretrained(name, local_files_only):
+            return "cache" if local_files_only else "network"
+
+    assert from_pretrained(Cached, "some/model") == "cache"

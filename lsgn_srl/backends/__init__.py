@@ -1,0 +1,1 @@
+"""What runs a model: ONNX Runtime for exports, and torch for any archive."""

@@ -1,0 +1,1 @@
+"""spaCy, HTTP and Ray, each a thin shell on `labelling`."""

@@ -1,0 +1,1 @@
+"""From requests to answers, for every model and backend, without torch."""

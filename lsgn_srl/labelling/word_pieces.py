@@ -1,0 +1,84 @@
+"""Words as windows of word pieces, for training and for both backends."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy
+from numpy.typing import NDArray
+
+_CACHED_WORDS = 100_000
+# Tokenizing a longer word costs time and gives nothing that `max_word_pieces` would keep.
+_LONGEST_WORD = 256
+
+
+@dataclass(frozen=True)
+class PieceSettings:
+    #: The control pieces around each window.
+    opening: list[int]
+    closing: list[int]
+    #: How many pieces of words fit between them.
+    room: int
+    max_word_pieces: int
+    unknown: int
+    #: How control pieces are spelled, such as ``[SEP]``.
+    control_words: list[str]
+
+
+class Windows(NamedTuple):
+    pieces: list[list[int]]
+    #: The word that each piece is read for, or -1. A row can be shorter than its window.
+    owners: list[list[int]]
+
+
+class WordPieces:
+    """Every word gets from 1 to ``max_word_pieces`` pieces: the unknown piece if it has none.
+
+    A sentence that does not fit is cut into windows that overlap by half, and each piece is read
+    from the window in which it has the most context.
+    """
+
+    def __init__(
+        self, encode: Callable[[list[str]], list[list[int]]], settings: PieceSettings
+    ) -> None:
+        self._encode, self.settings = encode, settings
+        self._control = re.compile("|".join(map(re.escape, settings.control_words)) or "(?!)")
+        self._cache: dict[str, list[int]] = {}
+
+    def _as_text(self, word: str) -> str:
+        """A space inside ``[SEP]`` keeps the tokenizer from taking it for the control piece."""
+        return self._control.sub(lambda m: f"{m[0][0]} {m[0][1:]}", word[:_LONGEST_WORD])
+
+    def _split(self, words: Sequence[str]) -> list[list[int]]:
+        if len(self._cache) > _CACHED_WORDS:
+            self._cache = {}  # Another thread may still be reading the old one.
+        cache, settings = self._cache, self.settings
+        if new := [word for word in words if word not in cache]:
+            for word, pieces in zip(new, self._encode([*map(self._as_text, new)]), strict=True):
+                cache[word] = pieces[: settings.max_word_pieces] or [settings.unknown]
+        return [cache[word] for word in words]
+
+    def windows(self, words: Sequence[str]) -> Windows:
+        split = self._split(words)
+        pieces = [piece for word in split for piece in word]
+        owners = [index for index, word in enumerate(split) for _ in word]
+        opening, closing, room = self.settings.opening, self.settings.closing, self.settings.room
+        found, margin, done = Windows([], []), room // 4, 0
+        while done < len(pieces):
+            start = max(0, min(done - margin, len(pieces) - room))
+            end = min(len(pieces), start + room)
+            stop = end if end == len(pieces) else end - margin
+            found.pieces.append(opening + pieces[start:end] + closing)
+            found.owners.append([-1] * (len(opening) + done - start) + owners[done:stop])
+            done = stop
+        return found
+
+
+def padded(batch: Sequence[Sequence[list[int]]], windows: int, pieces: int) -> NDArray[numpy.int64]:
+    """Each sentence's pieces or owners, filled up with -1. Shape: (batch, windows, pieces)"""
+    array = numpy.full((len(batch), windows, pieces), -1, dtype=numpy.int64)
+    for number, rows in enumerate(batch):
+        for window, row in enumerate(rows):
+            array[number, window, : len(row)] = row
+    return array
