@@ -6,9 +6,10 @@ from wrapt import register_post_import_hook
 
 from lsgn_srl.api import load
 from lsgn_srl.errors import SrlError
+from lsgn_srl.extraction.api import Extractor
 from lsgn_srl.structures import Argument, Frame, Sentence, Span
 
-__all__ = ["Argument", "Frame", "Sentence", "Span", "SrlError", "load"]
+__all__ = ["Argument", "Extractor", "Frame", "Sentence", "Span", "SrlError", "load"]
 
 # AllenNLP takes seconds to import and the core does not need it. So the plugin registers itself
 # when something else imports AllenNLP, or now if something already has.

@@ -1,4 +1,5 @@
 import os
+import shutil
 from typing import NamedTuple
 
 import pytest
@@ -54,3 +55,13 @@ def archive(request):
 @pytest.fixture(scope="session")
 def encoder(tmp_path_factory):
     return tiny.write_encoder(tmp_path_factory.mktemp("encoder"))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (program := shutil.which("chromium")):
+        pytest.skip("needs Chromium")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, chromium_sandbox=os.getuid() != 0)

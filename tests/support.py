@@ -20,6 +20,7 @@ REQUESTS = ROOT / "fixtures" / "requests.jsonl"
 ARCHIVES = ROOT / "fixtures" / "archives" / "format_1"
 KINDS = ("span_graph", "bio_tagger", "predicate_detector", "ensemble", "pipeline")
 SPAN_GRAPH, TAGGER, DETECTOR, ENSEMBLE, PIPELINE = (ARCHIVES / f"{k}.tar.gz" for k in KINDS)
+EXPORT = ARCHIVES.with_name("export_1") / "span_graph.tar.gz"
 LSGN_SRL = [sys.executable, "-c", "from lsgn_srl.commands.main import main; exit(main())"]
 ROLES = ("ARG0", "ARG1", "ARGM-TMP", "C-ARG1", "R-ARG0")
 ODD_WORDS = st.sampled_from(["a", "#", "-", "*", "café", "|||", "(V*)", "7", "x\u00a0y"])

@@ -70,7 +70,8 @@ def write_elmo(folder):
 def read_config(name, **variables):
     import _jsonnet
 
-    variables = {"SRL_TRAIN": GOLD, "SRL_DEV": GOLD} | variables
+    variables = {"SRL_TRAIN": GOLD, "SRL_DEV": GOLD, "SRL_TAUGHT": GOLD} | variables
+    variables = {"SRL_ENCODER": "any", "SRL_LANGUAGE": "en"} | variables
     settings = {key: str(value) for key, value in variables.items()}
     config = json.loads(_jsonnet.evaluate_file(str(CONFIGS / f"{name}.jsonnet"), ext_vars=settings))
     config["trainer"]["cuda_device"] = -1
@@ -82,6 +83,7 @@ def shrink(node, encoder):
     if isinstance(node, dict):
         if node.get("type") == "lsgn_transformer":
             node.update(model_name=str(encoder), revision=None)
+            node.get("transformer_kwargs", {}).pop("num_hidden_layers", None)
         if node.get("type") in ("lsgn_highway_bilstm", "lsgn_alternating_highway_lstm"):
             node["hidden_size"] = 6
         if node.get("type") == "lsgn_span_graph":

@@ -1,18 +1,18 @@
 """``lsgn-srl train``, ``evaluate`` and ``predict``: AllenNLP's own, with the plugin loaded."""
 
+import json
 import logging
 import os
 import sys
 from collections.abc import Sequence
 from contextlib import ExitStack
-from unittest import mock
 
 from allennlp.commands import parse_args
 from allennlp.common.checks import ConfigurationError
 from allennlp.common.util import import_module_and_submodules
 
 from lsgn_srl.errors import SrlError
-from lsgn_srl.tars import unpacked
+from lsgn_srl.tars import unpacked_model
 
 _EXAMPLES = {
     "train": "lsgn-srl train training_configs/span_graph/ewt.jsonnet -s runs/span_graph",
@@ -26,13 +26,16 @@ def run(arguments: Sequence[str]) -> int:
     logging.getLogger("allennlp").setLevel(
         logging.INFO if arguments[0] == "train" else logging.ERROR
     )
+    # AllenNLP's parser takes its arguments from nowhere else.
+    own_arguments, sys.argv = sys.argv, ["lsgn-srl", *arguments]
     try:
-        with mock.patch.object(sys, "argv", ["lsgn-srl", *arguments]):
-            _, options = parse_args("lsgn-srl")
+        _, options = parse_args("lsgn-srl")
     except SystemExit as stop:
         if not stop.code:
             print(f"\nexample:\n    {_EXAMPLES[arguments[0]]}")
         raise
+    finally:
+        sys.argv = own_arguments
     for package in options.include_package:
         import_module_and_submodules(package)
     # Distributed workers start afresh, and import only what this list names.
@@ -40,13 +43,17 @@ def run(arguments: Sequence[str]) -> int:
     with ExitStack() as stack:
         archive = getattr(options, "archive_file", None)
         if archive is not None and "://" not in archive:  # Unpacked here, where it is checked.
-            options.archive_file = os.fspath(stack.enter_context(unpacked(archive)))
+            options.archive_file = os.fspath(stack.enter_context(unpacked_model(archive)))
         try:
-            options.func(options)
+            result = options.func(options)
         except ConfigurationError as error:
             raise SrlError(error.message) from error
         except RuntimeError as error:
+            if "out of memory" in str(error):
+                raise SrlError("out of memory; lower the batch sampler's max_tokens") from error
             if not str(error).startswith(("RUNTIME ERROR", "STATIC ERROR")):  # Jsonnet's.
                 raise
             raise SrlError(" ".join(str(error).split())) from error
+    if arguments[0] == "evaluate":  # AllenNLP only logs them.
+        print(json.dumps(result, indent=2))
     return 0

@@ -9,7 +9,7 @@ import argparse
 from pathlib import Path
 
 from lsgn_srl import formats
-from lsgn_srl.commands.options import add_from, positive
+from lsgn_srl.commands.options import add_from, positive, read_corpus
 from lsgn_srl.corpora.folds import assign_folds
 from lsgn_srl.formats.corpus import source_files
 
@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    sentences = list(formats.read(options.input, options.source_format))
+    sentences = list(read_corpus(options.input, options))
     folds = assign_folds(sentences, options.folds, seed=options.seed)
     inputs = source_files(options.input)
     for fold in range(options.folds):

@@ -3,28 +3,86 @@
 import argparse
 import io
 import os
+import signal
 import sys
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib import import_module
 from importlib.metadata import version
 
+from lsgn_srl.commands.options import warn
 from lsgn_srl.errors import SrlError
 
 # Each is a module here, with a docstring whose last paragraph is an example.
 _COMMANDS = (
     "label",
+    "extract",
+    "serve",
     "score",
     "analyze",
     "show",
     "roleset",
     "convert",
     "finetune",
+    "teach",
+    "export",
     "folds",
     "bundle",
     "prepare-ewt",
     "path",
 )
 _ALLENNLP_COMMANDS = ("train", "evaluate", "predict")
+# What to install when a package is missing. Any other belongs to the whole plugin.
+_EXTRAS = {
+    "fastapi": "fastapi uvicorn",
+    "uvicorn": "fastapi uvicorn",
+    "ray": "'ray[data]'",
+    "pyarrow": "pyarrow",
+    "openpyxl": "openpyxl",
+}
+_PLUGIN_PACKAGES = (
+    "allennlp",
+    "torch",
+    "transformers",
+    "safetensors",
+    "cached_path",
+    "onnx",
+    "nltk",
+    "scipy",
+    "matplotlib",
+)
+
+
+class _Terminated(KeyboardInterrupt):
+    """SIGTERM unwinds as Ctrl-C does: scratch files go, and AllenNLP archives its best epoch."""
+
+
+@contextmanager
+def _stopping_cleanly() -> Iterator[None]:
+    def stop(*_: object) -> None:
+        raise _Terminated
+
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    before = signal.signal(signal.SIGTERM, stop)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
+
+
+def _what_to_install(error: ModuleNotFoundError) -> str:
+    package = (error.name or "").partition(".")[0]
+    if package in _EXTRAS:
+        return f"this command needs {package}: pip install {_EXTRAS[package]}"
+    if package not in _PLUGIN_PACKAGES:
+        raise error
+    return (
+        "this command needs AllenNLP and the whole plugin: "
+        "pip install . in a clone, then pip install --no-deps allennlp==2.10.1"
+    )
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -59,22 +117,21 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        status = _run(sys.argv[1:] if arguments is None else arguments)
+        with _stopping_cleanly():
+            status = _run(sys.argv[1:] if arguments is None else arguments)
         sys.stdout.flush()
         return status
     except BrokenPipeError:
         # Python flushes standard output again as it exits, which would complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
-    except KeyboardInterrupt:
-        return 130
+    except KeyboardInterrupt as stop:
+        return 143 if isinstance(stop, _Terminated) else 130
     except (SrlError, OSError) as error:
         message = str(error)
     except MemoryError:
         message = "out of memory; a cap on address space (ulimit -v) also counts torch's libraries"
     except ModuleNotFoundError as error:
-        if error.name != "allennlp":
-            raise
-        message = "this command needs AllenNLP: pip install --no-deps allennlp==2.10.1"
-    print("lsgn-srl:", *message.splitlines(), file=sys.stderr)
+        message = _what_to_install(error)
+    warn(message)
     return 1

@@ -1,4 +1,4 @@
-"""Print where the bundled model or the training configs are installed.
+"""Print where the bundled models or the training configs are installed.
 
 Example: lsgn-srl predict "$(lsgn-srl path model)" requests.jsonl
 """
@@ -7,7 +7,7 @@ import argparse
 
 from lsgn_srl import bundled
 
-_PATHS = {"model": bundled.ENGLISH, "configs": bundled.CONFIGS}
+_PATHS = {"model": bundled.ENGLISH, **bundled.MODELS, "configs": bundled.CONFIGS}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -6,9 +6,10 @@ Example: lsgn-srl score ewt/dev.gold_conll predictions.jsonl
 import argparse
 import json
 
-from lsgn_srl import formats
-from lsgn_srl.commands.options import add_from
+from lsgn_srl.commands.options import add_from, add_role_mapping, read_corpus, warn
+from lsgn_srl.safe_text import visible
 from lsgn_srl.scoring import Counts, score
+from lsgn_srl.structures.renaming import spelling_clash, with_roles_renamed
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -16,17 +17,25 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("predicted", metavar="PRED")
     parser.add_argument("--json", action="store_true", help="print JSON, with rates from 0 to 1")
     add_from(parser)
+    add_role_mapping(parser)
 
 
 def _row(name: str, counts: Counts) -> str:
     numbers = "".join(f"{number:9d}" for number in vars(counts).values())
     rates = "".join(f"{100 * rate:11.2f}" for rate in (counts.precision, counts.recall, counts.f1))
-    return f"{name:<14}{numbers}{rates}"
+    return f"{visible(name):<14}{numbers}{rates}"
 
 
 def run(options: argparse.Namespace) -> None:
     paths = options.gold, options.predicted
-    scores = score(*(formats.read(path, options.source_format) for path in paths))
+    rules = dict(options.map_roles)
+    scores = score(*(with_roles_renamed(read_corpus(path, options), rules) for path in paths))
+    in_gold = [role for role, counts in scores.labels.items() if counts.correct or counts.missed]
+    if clash := spelling_clash(in_gold, scores.labels):
+        warn(
+            f"the gold data has {clash[0]} where the predictions have {clash[1]}; "
+            "--map-roles long makes them one"
+        )
     if options.json:
         print(json.dumps(scores.to_json(), indent=2))
         return

@@ -9,7 +9,7 @@ from http.client import HTTPException
 from itertools import groupby, zip_longest
 from pathlib import Path
 
-from lsgn_srl import files
+from lsgn_srl import files, outputs
 from lsgn_srl.errors import SrlError
 from lsgn_srl.files import PathLike
 from lsgn_srl.formats import columns
@@ -125,6 +125,6 @@ def prepare(
     with _repository(propbank, _SKELETONS) as skeletons, _repository(ud, _WORDS) as words:
         built = {Path(output, f"{s}.gold_conll"): _split_rows(skeletons, words, s) for s in splits}
     for path, sentences in built.items():
-        with files.writing(path) as stream:
+        with outputs.writing(path) as stream:
             stream.writelines(sentences)
     return {path: len(sentences) for path, sentences in built.items()}

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from xml.etree import ElementTree
 
-from lsgn_srl import files
+from lsgn_srl import outputs
 from lsgn_srl.errors import SrlError
 from lsgn_srl.files import PathLike
 from lsgn_srl.propbank.lemmas import LEMMAS_NAME
@@ -91,7 +91,7 @@ def _lemma_rows(alias_lemmas: set[tuple[str, str]]) -> Iterator[str]:
 
 
 def _write(path: Path, rows: Iterable[str]) -> Path:
-    with files.replacing(path) as scratch:
+    with outputs.replacing(path) as scratch:
         scratch.write_bytes(gzip.compress("".join(f"{row}\n" for row in rows).encode(), mtime=0))
     return path
 

@@ -1,10 +1,7 @@
-import os
-import shutil
-
 import pytest
 
 from lsgn_srl import formats
-from tests.support import GOLD, frame, sentence
+from tests.support import EXPORT, GOLD, frame, sentence
 
 MARKUP = "<script>alert(1)</script> [bold] $x^$ &amp; {{7*7}}"
 SYSTEM = "_<b>[bold]$x^$.jsonl"
@@ -16,16 +13,6 @@ def files(tmp_path):
     formats.write([sentence(text, frame(5, "ARG0:0-5 ARG1:6-75"))], tmp_path / "gold", "json")
     formats.write([sentence(text, frame(5, "ARG2:0-5 ARG1:6-75"))], tmp_path / SYSTEM, "json")
     return tmp_path / "gold", tmp_path / SYSTEM
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (program := shutil.which("chromium")):
-        pytest.skip("needs Chromium")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, chromium_sandbox=os.getuid() != 0)
 
 
 def test_the_terminal_names_every_span(cli):
@@ -72,3 +59,10 @@ def test_pages_in_a_browser(cli, files, browser, command, width, tmp_path):
     assert page.locator(".wrong").first.inner_text().startswith("✗ missed ARG0")
     if command == "analyze":
         assert SYSTEM in page.locator("svg").first.text_content()
+
+
+def test_meanings_are_shown(cli, tmp_path):
+    answers = EXPORT.with_name("span_graph.jsonl")
+    assert "for money; ARG0 = Seller; ARG1 = Thing Sold" in cli("show", answers).out
+    cli("show", answers, "--html", tmp_path / "page")
+    assert '<span class="meaning">Seller</span>' in (tmp_path / "page").read_text()

@@ -1,0 +1,68 @@
+"""What `extract` and `teach` share: a progress bar, and a job in parts that can be resumed."""
+
+import argparse
+import json
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
+
+from lsgn_srl.api import load
+from lsgn_srl.backends.choice import ModelChoice
+from lsgn_srl.commands.options import model_settings, warn
+from lsgn_srl.errors import SrlError
+from lsgn_srl.extraction.documents import Document
+from lsgn_srl.extraction.extractor import Tally
+from lsgn_srl.extraction.parts import PartedJob, model_fingerprint
+from lsgn_srl.splitting.splitter import Splitter
+from lsgn_srl.tars import unpacked_model
+
+
+@contextmanager
+def tallying() -> Iterator[Tally]:
+    from tqdm import tqdm
+
+    with tqdm(unit=" sentences", disable=not sys.stderr.isatty(), delay=1, leave=False) as bar:
+
+        def report(error: SrlError) -> None:
+            bar.clear()
+            warn(error)
+
+        yield Tally(report, bar.update)
+
+
+def _language(options: argparse.Namespace) -> str:
+    """Read from the config, since only the workers load the model."""
+    with unpacked_model(options.model) as folder:
+        config = json.loads((folder / "config.json").read_bytes())
+    reader = config.get("validation_dataset_reader") or config["dataset_reader"]
+    return options.language or reader.get("language", "en")
+
+
+def run_in_parts(
+    job: PartedJob, documents: Iterable[Document], options: argparse.Namespace, tally: Tally
+) -> int:
+    """Do the parts that are missing, here or on Ray. Returns the number of all parts."""
+    choice = ModelChoice(options.model, encoder=options.encoder).anchored()
+    model = model_settings(options) | {"archive": choice.model, "encoder": choice.encoder}
+    settings = job.task, options.precision, options.backend, options.language
+    marks = {"model": model_fingerprint(options.model), "settings": repr(settings)}
+    count = job.stage(documents, marks, cache(lambda: Splitter(_language(options))))
+
+    missing = [number for number in range(count) if not job.output(number).exists()]
+    if len(missing) < count:
+        warn(f"{count - len(missing)} of {count} parts were done already")
+    for number in sorted({*range(count)} - {*missing}):
+        job.count(number, tally)
+    if missing and (options.workers or options.ray):
+        from lsgn_srl.integrations.ray import do_parts
+
+        for number in do_parts(job, missing, model, workers=options.workers, address=options.ray):
+            job.count(number, tally)
+    elif missing:
+        engine = load(**model).engine
+        for number in missing:
+            job.do(engine, number)
+            job.count(number, tally)
+    job.tidy()
+    return count
