@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo test lint install-check
+.PHONY: install demo test lint install-check gpu-check
 
 install: .venv/.installed
 
@@ -30,3 +30,10 @@ lint: install
 PYTHONS ?= python3.10 python3.11 python3.12
 install-check: install
 	$(BIN)/python tests/install_check.py $(PYTHONS)
+
+# With DEVICE=cpu it is a small rehearsal. CORPUS is any corpus with words.
+DEVICE ?= cuda
+CORPUS ?= fixtures/corpora/propbank.gold_conll
+GPU_PYTHON ?= $(BIN)/python
+gpu-check:
+	$(GPU_PYTHON) -m benchmarks.gpu_check $(CORPUS) --device $(DEVICE) -o runs/gpu-check.md

@@ -1,7 +1,6 @@
 """Time this library and allennlp-models in one run, in turns, on the same sentences and threads.
 
-Each side runs in a process of its own, so that its peak memory is its own. A row whose archive is
-not given is left out.
+Each side runs in a process of its own, and our models run at their default settings.
 """
 
 import argparse
@@ -9,35 +8,52 @@ import multiprocessing
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
 
+import lsgn_srl
 from benchmarks import measuring
+from benchmarks.sides import PEERS, TRAINING_SIDES
+from benchmarks.startup import LSGN_SRL, first_answer_seconds
 from lsgn_srl import formats
+from lsgn_srl.scoring import score
+from lsgn_srl.structures.example import Example
 
-# Ours, and theirs. A reduced side runs in int8 on a CPU, and in half precision on a GPU.
-ROWS = (
-    ("lstm", "alternating_lstm"),
-    ("pipeline", "srl"),
-    ("pipeline_reduced", "srl"),
-    ("span_graph", "srl"),
-    ("span_graph_reduced", "srl"),
-    ("bundled", "srl_bert_minilm"),
-    ("bundled", "srl_bert_base"),
-    ("bundled_reduced", "srl_bert_minilm"),
-    ("bundled_reduced", "srl_bert_base"),
-)
+_LATENCY_SENTENCES = 20
 
 
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-    parser.add_argument("corpus")
-    parser.add_argument("--pipeline", metavar="ARCHIVE")
-    parser.add_argument("--span-graph", metavar="ARCHIVE")
-    parser.add_argument("--device", default="cpu")
-    parser.add_argument("--threads", type=int, default=1)
-    parser.add_argument("--rounds", type=int, default=2)
-    parser.add_argument("--sentences", type=int, default=320, help="a round")
-    parser.add_argument("--batch-size", type=int, default=64, help="allennlp-models'")
-    parser.add_argument("--skip", nargs="+", default=[], metavar="SIDE")
-    return parser.parse_args()
+    add = parser.add_argument
+    add("corpus")
+    add("--model", metavar="NAME=PATH", action="append", default=[], help="a further side of ours")
+    add("--device", default="cpu")
+    add("--threads", type=int, default=1)
+    add("--rounds", type=int, default=2)
+    add("--sentences", type=int, default=320, help="a round")
+    add("--batch-size", type=int, default=64, help="allennlp-models'")
+    add("--skip", nargs="+", default=[], metavar="SIDE")
+    add("--plot", metavar="FILE", help="score our sides on the whole corpus; plot F1 against speed")
+    options = parser.parse_args()
+    options.models = {"fast": "fast", "accurate": "accurate"}
+    options.models |= dict(item.split("=", 1) for item in options.model)
+    return options
+
+
+def plot(options: argparse.Namespace, speeds: dict[str, float]) -> None:
+    from matplotlib.figure import Figure
+
+    gold = list(formats.read(options.corpus))
+    axes = Figure(figsize=(6, 3.6), layout="constrained").subplots()
+    for name, speed in speeds.items():
+        if name in options.models:
+            engine = lsgn_srl.load(options.models[name], options.device).engine
+            f1 = 100 * score(gold, engine.label([Example(item) for item in gold])).overall.f1
+            print(f"{name}: F1 {f1:.2f}")
+            axes.scatter(speed, f1, label=name)
+        elif name in PEERS:  # They are untrained, so only their speed is known.
+            axes.axvline(speed, color="grey", linestyle=":" if name == "srl" else "--", label=name)
+    axes.set(xscale="log", xlabel="sentences a second", ylabel="F1, end to end")
+    axes.margins(0.15)
+    axes.legend()
+    axes.figure.savefig(options.plot, dpi=110)
 
 
 def main() -> None:
@@ -45,31 +61,47 @@ def main() -> None:
     corpus = [sentence.words for sentence in formats.read(options.corpus)]
     size = options.rounds * options.sentences
     sample = [corpus[index * len(corpus) // size] for index in range(size)]
-    skipped = {*options.skip, *(n for n in ("pipeline", "span_graph") if not vars(options)[n])}
-    rows = [row for row in ROWS if skipped.isdisjoint(n.removesuffix("_reduced") for n in row)]
+    names = [n for n in (*TRAINING_SIDES, *options.models, *PEERS) if n not in options.skip]
 
     with ExitStack() as stack:
-        workers = {}
-        for name in dict.fromkeys(name for row in rows for name in row):
+        pools = {}
+        for name in names:
             pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
-            workers[name] = stack.enter_context(pool)
+            pools[name] = stack.enter_context(pool)
             pool.submit(measuring.start, name, options, corpus).result()
-        totals = {name: measuring.Totals() for name in workers}
+        totals = dict.fromkeys(names, measuring.Totals())
         for turn in range(options.rounds):
-            for name, worker in workers.items():
-                totals[name] += worker.submit(
-                    measuring.run, sample[turn :: options.rounds]
-                ).result()
+            for name in names:
+                work = sample[turn :: options.rounds], name in TRAINING_SIDES
+                totals[name] += pools[name].submit(measuring.run, *work).result()
+        few = sample[:: max(1, size // _LATENCY_SENTENCES)]
+        labelling = [name for name in names if name not in TRAINING_SIDES]
+        latencies = {
+            name: pools[name].submit(measuring.latency, few).result() for name in labelling
+        }
         rate = pool.submit(measuring.matmul_rate).result()
 
+    speeds = {name: size / total.seconds for name, total in totals.items()}
     print(f"{size} sentences on {options.device}; float32 matmul: {rate / 1e9:.0f} GFLOP/s\n")
-    print(f"{'':20}{'sentences/s':>12}{'frames':>8}{'peak MB':>9}{'of matmul rate':>16}")
     for name, total in totals.items():
-        speed, share = size / total.seconds, total.operations / total.seconds / rate
-        print(f"{name:20}{speed:12.1f}{total.frames:8}{total.peak_bytes / 1e6:9.0f}{share:16.0%}")
+        figures = [f"{speeds[name]:.1f} sentences/s", f"peak {total.peak_bytes / 1e6:.0f} MB"]
+        if name in TRAINING_SIDES:
+            figures.append(f"{total.operations / total.seconds / rate:.0%} of the matmul rate")
+        else:
+            figures += [
+                f"{total.frames} frames",
+                f"one sentence in {1000 * latencies[name]:.0f} ms",
+            ]
+        if name in options.models:
+            choice = ["--model", options.models[name], "--device", options.device]
+            figures.append(f"start-up {first_answer_seconds([*LSGN_SRL, 'label', *choice]):.1f} s")
+        print(f"{name}: {', '.join(figures)}")
     print()
-    for ours, theirs in rows:
-        print(f"{ours} / {theirs}: {totals[theirs].seconds / totals[ours].seconds:.1f} x")
+    for ours, theirs in [TRAINING_SIDES, *((o, t) for o in options.models for t in PEERS)]:
+        if ours in speeds and theirs in speeds:
+            print(f"{ours} / {theirs}: {speeds[ours] / speeds[theirs]:.1f} x")
+    if options.plot:
+        plot(options, speeds)
 
 
 if __name__ == "__main__":

@@ -2,17 +2,19 @@
 
 import argparse
 import resource
+import statistics
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import torch
 from torch.utils._python_dispatch import TorchDispatchMode
 
-Words = Sequence[Sequence[str]]
+from benchmarks.sides import Side, Words, build
 
-_side: Callable[[Words], int]
+_side: Side
 _device: torch.device
 
 
@@ -53,23 +55,27 @@ def _seconds(work: Callable[[], Any]) -> tuple[float, Any]:
 
 
 def start(name: str, options: argparse.Namespace, corpus: Words) -> None:
-    from benchmarks.sides import build
-
     global _side, _device
     torch.set_num_threads(options.threads)
     _side, _device = build(name, options, corpus), torch.device(options.device)
     _side([["A", "first", "call", "warms", "the", "model", "up", "."]] * 8)
 
 
-def run(sentences: Words) -> Totals:
-    """Times one pass. A second pass, which is not timed, counts its operations."""
+def run(sentences: Words, count_operations: bool) -> Totals:
+    """Times one pass. A second pass, which is not timed, can count its operations."""
     seconds, frames = _seconds(lambda: _side(sentences))
     with _Products() as products:
-        _side(sentences)
+        if count_operations:
+            _side(sentences)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
     if _device.type == "cuda":
         peak = torch.cuda.max_memory_allocated()
     return Totals(seconds, frames, products.operations, peak)
+
+
+def latency(sentences: Words) -> float:
+    """The median seconds of one sentence alone."""
+    return statistics.median(_seconds(partial(_side, [words]))[0] for words in sentences)
 
 
 def matmul_rate() -> float:

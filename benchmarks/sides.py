@@ -5,7 +5,7 @@ does the same work on any scores, so weights do not change its time.
 """
 
 import argparse
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import torch
 from allennlp.data import Vocabulary
@@ -13,19 +13,19 @@ from allennlp.modules import Embedding, Seq2SeqEncoder
 from allennlp.modules.text_field_embedders import BasicTextFieldEmbedder
 from more_itertools import chunked
 
-from benchmarks.measuring import Words
+import lsgn_srl
 from lsgn_srl import formats
-from lsgn_srl.predictors.loading import load_engine
+from lsgn_srl.formats.json_values import dump_line
 from lsgn_srl.structures import bio
 from lsgn_srl.structures.spelling import normalize
 
+Words = Sequence[Sequence[str]]
 Side = Callable[[Words], int]
 
 _ENCODERS = {"lstm": "lsgn_alternating_highway_lstm", "alternating_lstm": "alternating_lstm"}
-_BERTS = {
-    "srl_bert_minilm": "sentence-transformers/all-MiniLM-L6-v2",
-    "srl_bert_base": "google-bert/bert-base-uncased",
-}
+_BERT = "google-bert/bert-base-uncased"
+TRAINING_SIDES = tuple(_ENCODERS)
+PEERS = ("srl", "srl_bert")
 
 
 def _paper_lstm(name: str) -> Seq2SeqEncoder:
@@ -40,7 +40,7 @@ def _training(name: str, device: str) -> Side:
     encoder = _paper_lstm(name).to(device)
 
     def side(sentences: Words) -> int:
-        for batch in chunked(sentences, 80):
+        for batch in chunked(sorted(sentences, key=len), 80):  # As training draws them.
             lengths = torch.tensor([len(words) for words in batch])
             mask = (torch.arange(int(lengths.max())) < lengths[:, None]).to(device)
             encoder(torch.randn(*mask.shape, 200, device=device), mask).sum().backward()
@@ -49,12 +49,12 @@ def _training(name: str, device: str) -> Side:
     return side
 
 
-def _ours(archive: str | None, device: str, precision: str) -> Side:
-    engine = load_engine(archive, device=device, precision=precision)
+def _ours(model: str, options: argparse.Namespace) -> Side:
+    engine = lsgn_srl.load(model, options.device, threads=options.threads).engine
 
     def side(sentences: Words) -> int:
         answered = engine.run(map(engine.job, _requests(sentences)))
-        return sum(len(job.answer(found)["verbs"]) for job, found in answered)
+        return sum(dump_line(job.answer(found)).count('"verb":') for job, found in answered)
 
     return side
 
@@ -67,10 +67,9 @@ def _theirs(name: str, options: argparse.Namespace, corpus: Words) -> Side:
         t for s in formats.read(options.corpus) for f in s.frames for t in bio.to_tags(f, len(s))
     }
     vocab.add_tokens_to_namespace(sorted(tags), "labels")
-    if name in _BERTS:
-        reader = stock.dataset_readers.SrlReader(bert_model_name=_BERTS[name])
-        reader.lowercase_input = True  # It would decide this from the model's name.
-        model = stock.models.SrlBert(vocab, _BERTS[name])
+    if name == "srl_bert":
+        reader = stock.dataset_readers.SrlReader(bert_model_name=_BERT)
+        model = stock.models.SrlBert(vocab, _BERT)
     else:
         reader = stock.dataset_readers.SrlReader()
         embedder = BasicTextFieldEmbedder({"tokens": Embedding(100, vocab=vocab)})
@@ -91,8 +90,6 @@ def _theirs(name: str, options: argparse.Namespace, corpus: Words) -> Side:
 def build(name: str, options: argparse.Namespace, corpus: Words) -> Side:
     if name in _ENCODERS:
         return _training(_ENCODERS[name], options.device)
-    if name.startswith("srl"):
+    if name in PEERS:
         return _theirs(name, options, corpus)
-    reduced = "int8" if options.device == "cpu" else "half"
-    precision = reduced if name.endswith("_reduced") else "float32"
-    return _ours(vars(options).get(name.removesuffix("_reduced")), options.device, precision)
+    return _ours(options.models[name], options)

@@ -1,0 +1,134 @@
+"""Everything that needs a GPU, in one run with no network, written up as one report.
+
+With `--device cpu` it is a small rehearsal, in which the CUDA tests and mixed precision are skipped.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import torch
+
+ROOT = Path(__file__).parents[1]
+_SECONDS = 470
+# The papers' encoders, over the tiny configs' inputs, which need no pretrained file.
+_PAPER_SIZES: dict[str, dict[str, Any]] = {
+    "span_graph": {"encoder.hidden_size": 200, "encoder.num_layers": 3, "hidden_dim": 150},
+    "tagger": {"encoder.hidden_size": 300, "encoder.num_layers": 8},
+}
+
+
+class Report:
+    def __init__(self, path: Path, corpus: str) -> None:
+        self._path, self._deadline = path, time.monotonic() + _SECONDS
+        self._environment = os.environ | {
+            "SRL_TRAIN": corpus,
+            "SRL_DEV": corpus,
+            "HF_HUB_OFFLINE": "1",
+        }
+        self.passed = True
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text("")
+
+    def write(self, text: str) -> None:
+        print(text, flush=True)
+        with open(self._path, "a", encoding="utf-8") as stream:
+            stream.write(text + "\n")
+
+    def run(self, title: str, arguments: Sequence[object], shown_lines: int) -> bool:
+        """Run a Python module, and report the end of its output; if it fails, more of it."""
+        started, command = time.monotonic(), [sys.executable, "-m", *map(str, arguments)]
+        try:
+            done = subprocess.run(
+                command,
+                cwd=ROOT,
+                env=self._environment,
+                capture_output=True,
+                text=True,
+                timeout=self._deadline - started,
+            )
+            passed, output = done.returncode == 0, done.stdout + done.stderr * bool(done.returncode)
+        except subprocess.TimeoutExpired:
+            passed, output = False, "out of time"
+        self.passed &= passed
+        self.write(
+            f"\n## {title}: {'passed' if passed else 'FAILED'} in {time.monotonic() - started:.0f} s\n"
+        )
+        if count := shown_lines if passed else 40:
+            self.write("\n".join(f"    {line}" for line in output.splitlines()[-count:]))
+        return passed
+
+
+def _train(report: Report, model: str, device: torch.device, mixed: bool, folder: Path) -> None:
+    on_gpu = device.type == "cuda"
+    overrides = {
+        "trainer.cuda_device": device.index or 0 if on_gpu else -1,
+        "trainer.use_amp": mixed,
+        "trainer.num_epochs": 2,
+        "trainer.optimizer.lr": 0.002,
+        "data_loader.batches_per_epoch": 40 if on_gpu else 3,
+        "data_loader.batch_sampler": {
+            "type": "lsgn_batches",
+            "max_tokens": 1500 if on_gpu else 50,
+            "by_length": True,
+        },
+        "dataset_reader.max_instances": 5000,
+        "validation_dataset_reader.max_instances": 300 if on_gpu else 10,
+        **{f"model.{key}": value for key, value in _PAPER_SIZES[model].items() if on_gpu},
+    }
+    config = ROOT / "training_configs" / model / "tiny.jsonnet"
+    title = f"Training the {model}, {'mixed precision' if mixed else 'float32'}"
+    if report.run(
+        title, ["allennlp", "train", config, "-s", folder, "-o", json.dumps(overrides)], 0
+    ):
+        first, last = (json.loads((folder / f"metrics_epoch_{n}.json").read_text()) for n in (0, 1))
+        before, after = first["validation_loss"], last["validation_loss"]
+        report.write(
+            f"    validation loss {before:.2f}, then {after:.2f}; took {last['training_duration']}"
+        )
+        if not after < before:
+            report.passed = False
+            report.write("    FAILED: the loss did not fall")
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.gpu_check", description=__doc__)
+    parser.add_argument("corpus", type=os.path.abspath)
+    parser.add_argument("--device", type=torch.device, default="cuda")
+    parser.add_argument("-o", "--output", type=Path, required=True)
+    options = parser.parse_args()
+    on_gpu = options.device.type == "cuda"
+    if on_gpu and not torch.cuda.is_available():
+        parser.error("torch sees no GPU; --device cpu rehearses the check")
+
+    report = Report(options.output, options.corpus)
+    name = torch.cuda.get_device_name(options.device) if on_gpu else "a CPU, as a rehearsal"
+    report.write(f"# GPU check on {name}, with torch {torch.__version__}")
+    report.run("The CUDA tests", ["pytest", "-q", "tests/models/test_cuda.py"], 1)
+    with tempfile.TemporaryDirectory() as runs:
+        for model in _PAPER_SIZES:
+            for mixed in (False, True) if on_gpu else (False,):
+                _train(report, model, options.device, mixed, Path(runs, f"{model}{mixed:d}"))
+        # These sides would need the network, and the peer needs a spaCy model.
+        skipped = [
+            "fast",
+            "accurate",
+            "srl_bert",
+            *([] if on_gpu and find_spec("en_core_web_sm") else ["srl"]),
+        ]
+        benchmark = ["benchmarks", options.corpus, "--device", options.device, "--skip", *skipped]
+        benchmark += ["--model", f"span_graph={runs}/span_graph0/model.tar.gz"]
+        report.run("The benchmark", [*benchmark, *([] if on_gpu else ["--sentences", 4])], 20)
+    return int(not report.passed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
