@@ -1,6 +1,6 @@
 """Everything that needs a GPU, in one run with no network, written up as one report.
 
-With `--device cpu` it is a small rehearsal, in which the CUDA tests and mixed precision are skipped.
+With `--device cpu` it is a small rehearsal, without the CUDA tests and mixed precision.
 """
 
 import argparse
@@ -59,9 +59,8 @@ class Report:
         except subprocess.TimeoutExpired:
             passed, output = False, "out of time"
         self.passed &= passed
-        self.write(
-            f"\n## {title}: {'passed' if passed else 'FAILED'} in {time.monotonic() - started:.0f} s\n"
-        )
+        verdict = "passed" if passed else "FAILED"
+        self.write(f"\n## {title}: {verdict} in {time.monotonic() - started:.0f} s\n")
         if count := shown_lines if passed else 40:
             self.write("\n".join(f"    {line}" for line in output.splitlines()[-count:]))
         return passed

@@ -35,9 +35,8 @@ def main() -> None:
         for threshold in (0, 0.7, 0.9, 0.99, 0.999):
             kept = {key for key, score in found.items() if score >= threshold}
             right = len(kept & gold.keys())
-            print(
-                f"{kind} at {threshold}: P {right / max(1, len(kept)):.1%}, R {right / len(gold):.1%}"
-            )
+            precision, recall = right / max(1, len(kept)), right / len(gold)
+            print(f"{kind} at {threshold}: P {precision:.1%}, R {recall:.1%}")
 
 
 if __name__ == "__main__":

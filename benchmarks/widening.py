@@ -16,9 +16,8 @@ def main() -> None:
     pairs = [(gold.get(tuple(map(normalize, s.words))), s) for s in formats.read(options.heads)]
     pairs = [(one, two) for one, two in pairs if one]
     counts = score((one for one, _ in pairs), (two for _, two in pairs)).overall
-    print(
-        f"{len(pairs)} sentences: {counts.correct} of {counts.correct + counts.excess} exact, {counts.precision:.1%}"
-    )
+    widened = counts.correct + counts.excess
+    print(f"{len(pairs)} sentences: {counts.correct} of {widened} exact, {counts.precision:.1%}")
 
 
 if __name__ == "__main__":

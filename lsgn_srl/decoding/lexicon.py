@@ -13,6 +13,8 @@ from os.path import commonprefix
 from lsgn_srl.structures.spelling import normalize
 
 _LONGEST_ENDING = 5
+#: How many letters to cut from a word's end, and what to put there.
+Rewrite = tuple[int, str]
 
 
 def word_key(word: str) -> str:
@@ -29,23 +31,38 @@ def lexicon_entry(word: str, roleset: str) -> str:
     return f"{word_key(word)} {' '.join(roleset.split())}"
 
 
+def _rewrites_by_ending(pairs: Iterable[tuple[str, str]]) -> dict[str, Counter[Rewrite]]:
+    """For each ending, how often each rewrite turned a word that has it into its stem."""
+    counts: dict[str, Counter[Rewrite]] = defaultdict(Counter)
+    for word, stem in pairs:
+        shared = len(commonprefix([word, stem]))
+        if not shared:  # "went" and "go" say nothing about other words.
+            continue
+        cut, added = len(word) - shared, stem[shared:]
+        # An ending must hold all the letters that the rewrite cuts.
+        for size in range(max(cut, 1), min(_LONGEST_ENDING, len(word)) + 1):
+            counts[word[-size:]][cut, added] += 1
+    return counts
+
+
 class Lexicon:
+    """Built from the strings of `lexicon_entry`."""
+
     def __init__(self, entries: Iterable[str]) -> None:
         pairs = [entry.split(" ", 1) for entry in entries]
         #: In the order of their first entries, so that a longer list of entries only appends.
         self.rolesets = list(dict.fromkeys(roleset for _, roleset in pairs))
         self.index = {roleset: index for index, roleset in enumerate(self.rolesets)}
+
         self._of_stem: dict[str, list[int]] = defaultdict(list)
         for roleset, index in self.index.items():
             self._of_stem[_stem(roleset)].append(index)
+
+        words_and_stems = dict.fromkeys((word, _stem(roleset)) for word, roleset in pairs)
         self._stems: dict[str, list[str]] = defaultdict(list)
-        self._rewrites: dict[str, Counter[tuple[int, str]]] = defaultdict(Counter)
-        for word, stem in dict.fromkeys((word, _stem(roleset)) for word, roleset in pairs):
+        for word, stem in words_and_stems:
             self._stems[word].append(stem)
-            shared = len(commonprefix([word, stem]))
-            cut = len(word) - shared
-            for size in range(max(cut, 1), min(_LONGEST_ENDING, len(word)) + 1) if shared else ():
-                self._rewrites[word[-size:]][cut, stem[shared:]] += 1
+        self._rewrites = _rewrites_by_ending(words_and_stems)
 
     def _guesses(self, word: str) -> list[str]:
         endings = (word[-size:] for size in range(min(_LONGEST_ENDING, len(word) - 2), 0, -1))

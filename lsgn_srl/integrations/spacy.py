@@ -2,8 +2,8 @@
 
 Each frame is a span group, ``doc.spans["srl:N"]`` for the predicate at token N. Its spans are the
 verb and the arguments, labelled with their roles, and its ``attrs`` hold ``predicate``, ``score``,
-``sense``, ``pos`` and ``gloss``, and the spans' ``scores`` and ``meanings``.
- Span groups are spaCy's own, so ``DocBin`` keeps them.
+``sense``, ``pos`` and ``gloss``, and the spans' ``scores`` and ``meanings``. Span groups are
+spaCy's own, so ``DocBin`` keeps them.
 """
 
 import os

@@ -25,7 +25,16 @@ _TOKENS_A_CHUNK = 2**14
 
 @Model.register("lsgn_bio_tagger")
 class BioTagger(TaggingModel):
-    """Words are embedded once a sentence, and encoded once a predicate."""
+    """Words are embedded once a sentence, and encoded once a predicate.
+
+    Args:
+        encoder: Its input is a word's embedding and the indicator's.
+        indicator_dim: The size of the vector that says whether a word is the predicate.
+        indicator_std: The deviation of that vector's first values.
+        lexical_dropout: On the embedded words.
+        predict_senses: Name each predicate's roleset, among those of the training data.
+        decoding: The method and its constraints; by default Viterbi.
+    """
 
     def __init__(
         self,

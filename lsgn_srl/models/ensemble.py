@@ -34,7 +34,12 @@ def shared_roles(taggers: Mapping[str, Model]) -> list[str]:
 
 @Model.register("lsgn_ensemble")
 class Ensemble(TaggingModel):
-    """The mean of its members' log-probabilities, not renormalised, as in the authors' code."""
+    """The mean of its members' log-probabilities, not renormalised, as in the authors' code.
+
+    Args:
+        members: The taggers, by name, as `lsgn-srl bundle` writes them.
+        decoding: The method and its constraints. The members' own are not used.
+    """
 
     def __init__(
         self,

@@ -34,7 +34,11 @@ def check_stages(detector: Model, tagger: Model) -> None:
 
 @Model.register("lsgn_pipeline")
 class Pipeline(SrlModel[PipelineScores]):
-    """A detector, then a tagger or an ensemble. A frame's score is the detector's."""
+    """A detector, then a tagger or an ensemble. A frame's score is the detector's.
+
+    Args:
+        detector, tagger: Each a model with its reader and vocabulary, from `lsgn-srl bundle`.
+    """
 
     def __init__(self, vocab: Vocabulary, detector: Member, tagger: Member, **kwargs: Any) -> None:
         super().__init__(vocab, **kwargs)

@@ -18,7 +18,13 @@ from lsgn_srl.structures.example import Example
 
 @Model.register("lsgn_predicate_detector")
 class PredicateDetector(SrlModel[Tensor]):
-    """Answers with frames that have no arguments. Select it on ``f1-measure-predicates``."""
+    """Answers with frames that have no arguments. Select it on ``f1-measure-predicates``.
+
+    Args:
+        encoder: Without one, each word is classified from its embedding.
+        lexical_dropout: On the embedded words.
+        threshold: The probability that a word must pass to be a predicate.
+    """
 
     def __init__(
         self,

@@ -88,8 +88,13 @@ class _Layer(nn.Module):
 class AlternatingHighwayLstm(Seq2SeqEncoder):
     """Takes the arguments of AllenNLP's ``alternating_lstm``.
 
-    Without ``orthonormal_init`` the weights are normal, with a deviation of 0.01. The gates always
-    have one bias each, so ``use_input_projection_bias`` concerns only the carry path's.
+    Args:
+        num_layers: Each runs in the direction opposite to the last.
+        recurrent_dropout_probability: On a layer's output, with one mask a sequence.
+        use_highway: Mix each layer's input into its output, through a gate.
+        use_input_projection_bias: Concerns only the carry path: the gates always have one bias.
+        stateful: Must be false.
+        orthonormal_init: Without it the weights are normal, with a deviation of 0.01.
     """
 
     def __init__(

@@ -13,6 +13,11 @@ class CharacterCnn(TokenEmbedder):
 
     Unlike in the authors' code, windows that reach into padding are left out, so a word's vector
     does not depend on its batch. A word shorter than a filter has one window, filled with zeros.
+
+    Args:
+        embedding_dim: The size of a byte's vector.
+        num_filters: For each width.
+        widths: Of the filters, in bytes.
     """
 
     def __init__(

@@ -71,7 +71,13 @@ class _Layer(nn.Module):
 
 @Seq2SeqEncoder.register("lsgn_highway_bilstm")
 class HighwayBiLstm(Seq2SeqEncoder):
-    """``recurrent_dropout`` masks the previous output, once a sequence; ``dropout`` a layer's."""
+    """The encoder of He et al. 2018.
+
+    Args:
+        hidden_size: Of each direction; the output is twice as wide.
+        recurrent_dropout: On the previous step's output, with one mask a sequence.
+        dropout: On each layer's output.
+    """
 
     def __init__(
         self,

@@ -13,21 +13,25 @@ class Packing:
 
     def __init__(self, mask: Tensor, device: torch.device) -> None:
         self.batch_size, self.length = mask.shape
-        lengths, order = mask.sum(1).cpu().sort(descending=True, stable=True)
-        running = torch.arange(self.length)[:, None] < lengths
-        step, rank = running.nonzero(as_tuple=True)
-        sizes = running.sum(1)
-        starts = sizes.cumsum(0) - sizes
+        # By rank: each sentence's length, and its place in the batch. Shape: (batch,)
+        lengths, places = mask.sum(1).cpu().sort(descending=True, stable=True)
+        is_running = torch.arange(self.length)[:, None] < lengths  # (length, batch)
+        sizes = is_running.sum(1)  # (length,)
         self.sizes: list[int] = [size for size in sizes.tolist() if size]
-        indices = [
-            order[rank] * self.length + step,
-            rank,
-            starts[lengths[rank] - 1 - step] + rank,
-            torch.where(step > 0, self.batch_size + starts[step - 1] + rank, rank),
-        ]
-        # For each row: its place in the padded batch; its sentence's rank; the row as far from
-        # the sentence's other end; the row before it, with the initial states counted first.
-        self.source, self.rank, self.mirror, self.previous = torch.stack(indices).to(device)
+        first_rows = sizes.cumsum(0) - sizes  # Where each step's rows begin.
+
+        # From here on, each tensor has the shape (rows,).
+        step, rank = is_running.nonzero(as_tuple=True)
+        # The row's place in the flattened, padded batch.
+        source = places[rank] * self.length + step
+        # The row that is as far from the sentence's other end.
+        mirrored_step = lengths[rank] - 1 - step
+        mirror = first_rows[mirrored_step] + rank
+        # The row one step earlier, in a table that has the initial states ahead of all rows.
+        previous = torch.where(step > 0, self.batch_size + first_rows[step - 1] + rank, rank)
+
+        on_device = torch.stack([source, rank, mirror, previous]).to(device)  # In one transfer.
+        self.source, self.rank, self.mirror, self.previous = on_device
 
     @classmethod
     def of(cls, inputs: Tensor, mask: Tensor | None) -> "Packing":

@@ -14,9 +14,13 @@ from lsgn_srl.errors import SrlError
 
 @TokenEmbedder.register("lsgn_word_vectors")
 class WordVectors(TokenEmbedder):
-    """The table is saved in the archive, so ``pretrained_file`` is needed for training only.
+    """Frozen vectors, with zeros for unknown words.
 
-    Every vector is scaled to ``vector_length``.
+    Args:
+        embedding_dim: The size of the file's vectors.
+        pretrained_file: In GloVe's text format. Only training reads it: the archive has the table.
+        vocab_namespace: That of the indexer.
+        vector_length: Every vector is scaled to this.
     """
 
     def __init__(

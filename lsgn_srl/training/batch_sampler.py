@@ -34,8 +34,10 @@ def fill_batches(
 class SentenceBatchSampler(BatchSampler):
     """By default as in He et al. 2018: documents shuffled, their sentences in order.
 
-    ``max_tokens`` counts no padding. ``by_length`` batches sentences of like length, which is
-    faster; shuffling then blurs the lengths a little, so that batches differ between epochs.
+    Args:
+        max_tokens: In one batch, not counting padding; ``max_sentences`` likewise.
+        by_length: Batch sentences of like length, which is faster.
+        shuffle: With ``by_length`` it blurs the lengths a little, so that epochs differ in batches.
     """
 
     def __init__(

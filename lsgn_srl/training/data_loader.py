@@ -23,6 +23,9 @@ class EvenDataLoader(MultiProcessDataLoader):
 
     Here a rank that has run out gets filler batches, which add nothing to the loss or the metric,
     until all have. In a single process this is AllenNLP's own loader.
+
+    Args:
+        batch_size, batch_sampler: Give one. The other settings are those of AllenNLP's loader.
     """
 
     _shared_length: int | None = None

@@ -3,7 +3,7 @@ local transformer = import 'transformer.libsonnet';
 
 function(encoder, revision) transformer.span_graph('lsgn_corpus', encoder) {
   pretrained+:: { revision: revision },
-  embedder:: { skip_padding: true, train_in_bfloat16: true },
+  embedder:: { skip_padding: true },
   // Training sentences are short, so the encoder never learns to use later positions.
   reader+:: { token_indexers+: { pieces+: { window: 128 } } },
   dataset_reader+: { casual_copies: 0.06 },

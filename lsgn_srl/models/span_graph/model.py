@@ -31,6 +31,8 @@ from lsgn_srl.structures import roles
 from lsgn_srl.structures.example import Example
 
 _PROPOSAL_LOSS_WEIGHT = 0.5
+# A predicate has one roleset and several roles, whose loss would otherwise drown it.
+_ROLESET_LOSS_WEIGHT = 2.0
 
 
 class Scored(NamedTuple):
@@ -203,7 +205,7 @@ class SpanGraph(SrlModel[Scored]):
             syntax = losses.syntax_loss(scores, targets, self.categories)
             loss = loss + self.syntax_loss_weight * syntax
         if isinstance(self.senses, RolesetHead):
-            loss = loss + losses.roleset_loss(scores, targets)
+            loss = loss + _ROLESET_LOSS_WEIGHT * losses.roleset_loss(scores, targets)
         elif self.senses is not None:
             loss = loss + _learned_sense_loss(self.senses, scores.context, examples)
         return loss
