@@ -68,7 +68,7 @@ class Recipe:
 
 def _extended_vocabulary(vocab: Vocabulary, train: Sequence[Sentence]) -> Vocabulary:
     """New labels go after the old ones. Words stay as they are: new ones would have no vectors."""
-    counter: dict[str, Counter[str]] = defaultdict(Counter)
+    counter: dict[str, dict[str, int]] = defaultdict(Counter)
     for sentence in train:
         ExampleField(Example(sentence)).count_vocab_items(counter)
     extended = copy.deepcopy(vocab)

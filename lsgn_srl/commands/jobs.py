@@ -44,7 +44,8 @@ def run_in_parts(
 ) -> int:
     """Do the parts that are missing, here or on Ray. Returns the number of all parts."""
     choice = ModelChoice(options.model, encoder=options.encoder).anchored()
-    model = model_settings(options) | {"archive": choice.model, "encoder": choice.encoder}
+    model = model_settings(options)
+    model.update(archive=choice.model, encoder=choice.encoder)
     settings = job.task, options.precision, options.backend, options.language
     marks = {"model": model_fingerprint(options.model), "settings": repr(settings)}
     count = job.stage(documents, marks, cache(lambda: Splitter(_language(options))))

@@ -62,7 +62,8 @@ def _decoding(options: argparse.Namespace) -> dict[str, Any]:
 
 def _engine(options: argparse.Namespace) -> Engine:
     names = ("model", "device", "precision", "backend", "encoder", "threads")
-    choice = ModelChoice(*(getattr(options, name) for name in names), _decoding(options))
+    settings = {name: getattr(options, name) for name in names}
+    choice = ModelChoice(**settings, decoding=_decoding(options))
     return Engine(
         open_backend(choice),
         hide_empty=options.hide_empty,

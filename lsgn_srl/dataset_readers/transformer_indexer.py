@@ -47,7 +47,8 @@ class TransformerIndexer(TokenIndexer):
         )
         probe = self.tokenizer("a", return_special_tokens_mask=True)
         is_control = probe["special_tokens_mask"]
-        room = min(window, self.tokenizer.model_max_length, _positions(config)) - sum(is_control)
+        longest = int(min(window, self.tokenizer.model_max_length, _positions(config)))
+        room = longest - sum(is_control)
         if room < 4:
             raise ConfigurationError(f"a window of {window} word pieces is too small")
         settings = PieceSettings(

@@ -22,7 +22,7 @@ _SENSES_WEIGHED = 3
 class _Predicate(NamedTuple):
     """One slot of the predicate beam."""
 
-    index: int
+    position: int
     confidence: float
     offers: Sequence[Candidate]
     sense_scores: Sequence[float]
@@ -69,7 +69,10 @@ def _verb(index: int, particles: Sequence[Candidate]) -> tuple[Argument, ...]:
             runs[-1][1] = end
         else:
             runs.append([start, end])
-    return tuple(Argument(roles.PARTICLE if n else roles.VERB, *run) for n, run in enumerate(runs))
+    return tuple(
+        Argument(roles.PARTICLE if n else roles.VERB, start, end)
+        for n, (start, end) in enumerate(runs)
+    )
 
 
 def _frame(settings: GraphSettings, sentence: Sentence, predicate: _Predicate) -> Frame:
@@ -77,8 +80,8 @@ def _frame(settings: GraphSettings, sentence: Sentence, predicate: _Predicate) -
     if senses is None:
         chosen = best_arguments(predicate.offers, unique_core_roles=settings.unique_core_roles)
     else:
-        names = senses.names(sentence.words, predicate.index) or [
-            senses.guess(sentence.words[predicate.index], predicate.word_class)
+        names = senses.names(sentence.words, predicate.position) or [
+            senses.guess(sentence.words[predicate.position], predicate.word_class)
         ]
         roleset, chosen = _sense_and_arguments(settings, names, predicate)
     known = inventory().get(roleset) if settings.propbank else None
@@ -88,9 +91,9 @@ def _frame(settings: GraphSettings, sentence: Sentence, predicate: _Predicate) -
             meanings = explain(roleset, role) if settings.propbank else ()
             arguments.append(Argument(role, start, end, probability, *meanings))
     return Frame(
-        predicate.index,
+        predicate.position,
         tuple(arguments),
-        _verb(predicate.index, [c for c in chosen if c.role == roles.PARTICLE]),
+        _verb(predicate.position, [c for c in chosen if c.role == roles.PARTICLE]),
         **(split_roleset(roleset) if roleset else {}),
         score=max([predicate.confidence, *(candidate.probability for candidate in chosen)]),
         pos=predicate.word_class,

@@ -49,10 +49,12 @@ def input_files(
 
     ``but`` is the output, which a folder may hold from an earlier run.
     """
-    found, others = [], []
-    is_output = (
-        (lambda path: os.path.realpath(path) == os.path.realpath(but)) if but else lambda _: False
-    )
+
+    def is_output(path: Path) -> bool:
+        return but is not None and os.path.realpath(path) == os.path.realpath(but)
+
+    found: list[str] = []
+    others: list[str] = []
     for given in inputs:
         if not os.path.isdir(given):
             found.append(os.fspath(given))

@@ -56,7 +56,7 @@ def _marks(record: dict[str, Any]) -> Marks:
         for predicate, role, start, end in field(record, "arguments", [(int, str, int, int)]):
             marks[predicate].append(Argument(role, start, end))
         return marks
-    items = next((field(record, key, list) for key in SPAN_KEYS if record.get(key)), [])
+    items: list[Any] = next((field(record, key, list) for key in SPAN_KEYS if record.get(key)), [])
     spans = list(map(_span, items))
     verbs = sorted((span for span in spans if span.role == roles.VERB), key=lambda span: span.start)
     if relations := optional_field(record, "relations", [dict]):
@@ -97,7 +97,10 @@ def _frames(starts: Sequence[int], marks: Marks) -> list[Frame]:
     """In words, counted through the whole text."""
     frames = []
     for predicate, spans in sorted(marks.items()):
-        pieces = [Argument(s.role, *(bisect_left(starts, end) for end in s.span)) for s in spans]
+        pieces = [
+            Argument(s.role, bisect_left(starts, s.start), bisect_left(starts, s.end))
+            for s in spans
+        ]
         index = bisect_left(starts, predicate)
         if index == len(starts) or any(piece.start >= piece.end for piece in pieces):
             raise SrlError(f"a span of the predicate at character {predicate} covers no word")

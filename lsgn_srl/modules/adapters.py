@@ -35,7 +35,8 @@ class AdaptedLinear(nn.Module):
 
     def merged(self) -> nn.Linear:
         """One plain layer that gives the same."""
-        layer = nn.Linear(*reversed(self.weight.shape), device="meta")
+        output_dim, input_dim = self.weight.shape
+        layer = nn.Linear(input_dim, output_dim, device="meta")
         layer.weight = nn.Parameter(self.weight + self.adapter_up @ self.adapter_down)
         layer.bias = self.bias
         return layer

@@ -48,7 +48,7 @@ def _roleset_row(roleset: ElementTree.Element) -> str:
 
 def roleset_rows(source: PathLike) -> list[str]:
     """From a tar file or a folder that holds the frame files of PropBank 3.1."""
-    rows = []
+    rows: list[str] = []
     with unpacked(source) as folder:
         for path in sorted(folder.rglob("*.xml")):
             try:

@@ -4,5 +4,5 @@ local english = import '../lib/english.libsonnet';
 english('FacebookAI/roberta-base', 'e2da8e2f811d1448a5b465c236feacd80ffbac7b') {
   embedder+:: { adapter_rank: 64, frozen: ['^embeddings', 'layer\\.[0-2]\\.'], cache_frozen_layers: true },
   encoder_rate:: 6e-4,
-  trainer+: { num_epochs: 5 },
+  trainer+: { num_epochs: 4 },
 }
