@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 from typing import NamedTuple
@@ -11,9 +12,12 @@ from tests.support import ARCHIVES, KINDS, own_logging
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150)
 settings.load_profile("seeded")
+gc.set_threshold(50_000)  # As `lsgn-srl` does, for the sake of imports.
 # The models here are too small to gain from threads.
 os.environ["OMP_NUM_THREADS"] = "1"
 os.environ["TOKENIZERS_PARALLELISM"] = "false"
+# Many tests start a Python, which would compile the whole package each time.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
 class Outcome(NamedTuple):

@@ -56,11 +56,14 @@ def test_predict_with_a_plugins_file_in_another_folder(tmp_path):
     [("srl", "lsgn_alternating_highway_lstm"), ("simple_tagger", "lsgn_highway_bilstm")],
 )
 def test_other_models_train_with_our_encoders(model, encoder, tmp_path):
-    (tmp_path / "tagged").write_text("Rain###N fell###V\nOwls###N hunt###V mice###N\n")
+    import allennlp_models.structured_prediction  # noqa: F401
+
+    tagged = tmp_path / "tagged"
+    tagged.write_text("Rain###N fell###V\nOwls###N hunt###V mice###N\n")
     is_srl = model == "srl"
     config = {
         "dataset_reader": {"type": "srl" if is_srl else "sequence_tagging"},
-        "train_data_path": str(CORPORA / "conll2012_v12" / "nw") if is_srl else "tagged",
+        "train_data_path": str(CORPORA / "conll2012_v12" / "nw" if is_srl else tagged),
         "model": {
             "type": model,
             "text_field_embedder": {"token_embedders": {"tokens": {"embedding_dim": 6}}},
@@ -75,8 +78,7 @@ def test_other_models_train_with_our_encoders(model, encoder, tmp_path):
         "data_loader": {"batch_size": 2},
         "trainer": {"num_epochs": 10, "cuda_device": -1, "optimizer": {"type": "adam", "lr": 0.05}},
     }
-    (tmp_path / "c.json").write_text(json.dumps(config))
-    run([*ALLENNLP, "train", "c.json", "-s", "run", "--include-package", "lsgn_srl"], cwd=tmp_path)
+    tiny.train(config, tmp_path / "run")
     first, last = (
         json.loads((tmp_path / f"run/metrics_epoch_{n}.json").read_text()) for n in (0, 9)
     )

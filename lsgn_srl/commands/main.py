@@ -1,6 +1,7 @@
 """The entry point: picks a subcommand, and turns a user's mistake into one line."""
 
 import argparse
+import gc
 import io
 import os
 import signal
@@ -52,6 +53,9 @@ _PLUGIN_PACKAGES = (
     "scipy",
     "matplotlib",
 )
+# At Python's default, the collector walks the millions of objects of torch and spaCy again and
+# again while they are imported.
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 class _Terminated(KeyboardInterrupt):
@@ -114,6 +118,7 @@ def _run(arguments: Sequence[str]) -> int:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:

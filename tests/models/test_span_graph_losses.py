@@ -111,13 +111,13 @@ def test_the_losses_of_proposals_particles_rolesets_and_both_passes():
                 for found in scores.role_scores:
                     logits = torch.cat([torch.zeros(1), found[0, slot, column]])
                     expected -= logits.log_softmax(0)[label] / 2
-            if index in frames:
+            if index in frames:  # These losses have a weight of 2, shared by the two passes.
                 names = graph.model.settings.senses.names(gold.words, index)
                 for found in scores.sense_scores:
                     logits = found[0, slot, : len(names)]
-                    expected -= logits.log_softmax(0)[names.index(frames[index].roleset)] / 2
+                    expected -= logits.log_softmax(0)[names.index(frames[index].roleset)]
                 label = WORD_CLASSES.index(word_class(gold, index))
-                expected -= scores.class_scores[0, slot].log_softmax(0)[label]
+                expected -= 2 * scores.class_scores[0, slot].log_softmax(0)[label]
     torch.testing.assert_close(graph.loss(), expected)
 
 

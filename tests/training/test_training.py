@@ -16,7 +16,7 @@ from lsgn_srl.training.batch_sampler import SentenceBatchSampler
 from lsgn_srl.training.staircase import StaircaseDecay
 from tests import tiny
 from tests.formats.test_layouts import LAYOUTS
-from tests.support import CORPORA, GOLD, LSGN_SRL, ROOT, run, sentence
+from tests.support import CORPORA, GOLD, LSGN_SRL, sentence
 
 
 def words(instances):
@@ -100,7 +100,7 @@ def test_two_processes_with_uneven_shards(cli, model, tmp_path):
         config["distributed"] = {"cuda_devices": [-1, -1], "primary_port": free.getsockname()[1]}
     (tmp_path / "config.json").write_text(json.dumps(config))
     options = ["-s", folder, "--include-package", "tests.training.recording"]
-    run([*LSGN_SRL, "train", tmp_path / "config.json", *options], cwd=ROOT)
+    cli("train", tmp_path / "config.json", *options)
 
     first, second = (torch.load(folder / f"rank{rank}.th") for rank in range(2))
     torch.testing.assert_close(first["weights"], second["weights"], rtol=0, atol=0)
