@@ -10,6 +10,7 @@ A record has its ``text``, and its frames in one of three ways:
 ``sentences`` may give the sentences as ``[start, end]``; otherwise the text is split.
 """
 
+import unicodedata
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -86,6 +87,12 @@ def _words(text: str, marks: Marks) -> list[Span]:
     cuts = sorted(ends | marks.keys())
     if cuts and not 0 <= cuts[0] <= cuts[-1] <= len(text):
         raise SrlError(f"an offset lies outside the text's {len(text)} characters")
+    for cut in cuts:
+        if cut < len(text) and unicodedata.combining(text[cut]):
+            raise SrlError(
+                f"the offset {cut} parts a letter from its accent; "
+                "was the text's Unicode form changed after it was labelled?"
+            )
     words = []
     for start, end in _splitter().words(text):
         inner = cuts[bisect_right(cuts, start) : bisect_left(cuts, end)]

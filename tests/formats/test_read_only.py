@@ -99,6 +99,7 @@ def test_a_noun_can_head_its_own_argument_and_contractions_are_no_words(tmp_path
         ("1\ta\t_\t_\t_\t_\t2\t_\tY\tgo.01\t_\n2\tb\t_\t_\t_\t_\t1\t_\t_\t_\tA0\n", "a cycle"),
         ('{"text": "a b", "label": [[0, 1, "V"], [2, 3, "V"]]}', "2 spans are labelled V"),
         ('{"text": "a b", "label": [[0, 9, "V"]]}', "outside the text"),
+        ('{"text": "cafe\\u0301 shut", "label": [[0, 4, "V"]]}', "from its accent"),
         ("a - *\nb go (V*\n", "(read as conll2005; --from"),
         (
             '{"words": ["a", "b"], "verbs": [{"tags": ["B-A0", "B-V"], '
