@@ -19,18 +19,21 @@ from lsgn_srl.modules.roleset_head import IMPOSSIBLE
 from lsgn_srl.scoring import score
 from lsgn_srl.structures.example import Example
 
-_NULL_SCORES = (-1.0, -0.5, 0.0, 0.5, 1.0)
+_OTHER_SETTINGS = [
+    {"unique_core_roles": False},
+    *({"null_score": value} for value in (0.0, 1.0)),
+    *({"unseen_roleset_bonus": value} for value in (0.0, 2.0)),
+]
 
 
 def _with_trained_rolesets_only(
     settings: GraphSettings, scores: GraphScores, batch: Sequence[Example]
 ) -> GraphScores:
-    trained = {entry.split(" ", 1)[1] for entry in settings.lexicon}
     sense_scores = scores.sense_scores[-1].clone()  # (batch, predicate slots, options)
     for row, slot in scores.predicates.mask.nonzero().tolist():
         index = int(scores.predicates.indices[row, slot])
         for option, name in enumerate(settings.senses.names(batch[row].sentence.words, index)):
-            if name not in trained:
+            if name not in settings.trained_rolesets:
                 sense_scores[row, slot, option] = IMPOSSIBLE
     return scores._replace(sense_scores=[sense_scores])
 
@@ -55,7 +58,7 @@ def _variants(
     unlimited = replace(settings, propbank=False)
     vars(unlimited)["senses"] = settings.senses  # The cached choice of rolesets stays PropBank's.
     yield "without the roleset's limit on roles", unlimited, scores
-    for changes in [{"unique_core_roles": False}, *({"null_score": n} for n in _NULL_SCORES)]:
+    for changes in _OTHER_SETTINGS:
         changed = replace(settings, **changes)
         vars(changed)["senses"] = settings.senses
         yield f"with {changes}", changed, scores

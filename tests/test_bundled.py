@@ -1,4 +1,4 @@
-"""The bundled English model. Its frozen half comes from the Hugging Face hub."""
+"""The bundled English models. Their frozen weights come from the Hugging Face hub."""
 
 import pytest
 
@@ -60,5 +60,53 @@ def test_the_demo_shows_a_verb_a_copula_and_a_noun(labeller):
     assert found >= {"sold", "is", "rejection"}
 
 
-def test_its_size():
-    assert sum(file.stat().st_size for file in bundled.ENGLISH.rglob("*")) <= 25_000_000
+@pytest.mark.parametrize(("name", "limit"), [("fast", 25_000_000), ("accurate", 40_000_000)])
+def test_their_sizes(name, limit):
+    assert 0 < sum(file.stat().st_size for file in bundled.MODELS[name].rglob("*")) <= limit
+
+
+@pytest.fixture(scope="module")
+def accurate():
+    return lsgn_srl.load("accurate")
+
+
+def verbs_of(labeller, text):
+    [answer] = labeller(text).to_json()["sentences"]
+    return {verb["verb"]: verb for verb in answer["verbs"]}
+
+
+def test_accurate_says_what_each_role_means(accurate):
+    verbs = verbs_of(accurate, "Her rejection came after Omar sold the boat to Ida.")
+    assert (verbs["rejection"]["pos"], verbs["rejection"]["lemma"]) == ("noun", "reject")
+    assert (verbs["sold"]["pos"], verbs["sold"]["sense"]) == ("verb", "sell.01")
+    meanings = {a["text"]: a["meaning"].lower() for a in verbs["sold"]["arguments"]}
+    assert meanings == {"Omar": "seller", "the boat": "thing sold", "to Ida": "buyer"}
+
+
+@pytest.mark.parametrize(
+    ("text", "tags"),
+    [
+        ("Ida picked up the rope", "B-ARG0 B-V I-V B-ARG1 I-ARG1"),
+        ("Ida picked it up", "B-ARG0 B-V B-ARG1 B-C-V"),
+    ],
+)
+def test_accurate_marks_particles(accurate, text, tags):
+    verb = verbs_of(accurate, text)["picked"]
+    assert (verb["lemma"], verb["tags"]) == ("pick_up", tags.split())
+
+
+def test_accurate_knows_rolesets_that_it_was_not_trained_on(accurate):
+    trained = (bundled.MODELS["accurate"] / "vocabulary/sense_labels.txt").read_text("utf-8")
+    assert "whittle" not in trained
+    assert verbs_of(accurate, "Omar whittled a spoon.")["whittled"]["sense"] == "whittle.01"
+
+
+def test_accurate_finds_an_argument_of_over_30_tokens(accurate):
+    clause = (
+        "the old harbour wall, which the town built after the great storm, will need new stone "
+        "along its whole northern side before the fishing boats return from the islands in the "
+        "first week of May"
+    )
+    arguments = verbs_of(accurate, f"Lena said that {clause}.")["said"]["arguments"]
+    assert [a["text"] for a in arguments] == ["Lena", f"that {clause}"]
+    assert arguments[1]["end"] - arguments[1]["start"] > 30

@@ -50,7 +50,11 @@ def _sense_and_arguments(
     settings: GraphSettings, names: Sequence[str], predicate: _Predicate
 ) -> tuple[str, list[Candidate]]:
     """The roleset and arguments of the highest total score, with no role that the roleset lacks."""
-    ranked = sorted(zip(predicate.sense_scores, names, strict=False), key=lambda pair: -pair[0])
+    scored = [
+        (score + settings.unseen_roleset_bonus * (name not in settings.trained_rolesets), name)
+        for score, name in zip(predicate.sense_scores, names, strict=False)
+    ]
+    ranked = sorted(scored, key=lambda pair: -pair[0])
     weighed = []
     for score, name in ranked[:_SENSES_WEIGHED]:
         offers = [c for c in predicate.offers if not settings.propbank or permits(name, c.role)]

@@ -33,6 +33,11 @@ class GraphSettings:
     null_score: float
     #: Only the unary loss makes a predicate's score a probability.
     scores_predicates: bool
+    unseen_roleset_bonus: float = 0.0
+
+    @cached_property
+    def trained_rolesets(self) -> frozenset[str]:
+        return frozenset(entry.split(" ", 1)[1] for entry in self.lexicon)
 
     @cached_property
     def senses(self) -> LearnedSenses | PropBankSenses | None:

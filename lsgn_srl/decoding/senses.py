@@ -10,6 +10,7 @@ from lsgn_srl.decoding.lexicon import Lexicon, word_key
 from lsgn_srl.propbank import features
 from lsgn_srl.propbank.candidates import PARTICLE_REACH, Candidates
 from lsgn_srl.propbank.lemmas import lemma_of
+from lsgn_srl.propbank.typos import respelled
 
 Indices = NDArray[numpy.int64]
 #: An option is three numbers: its roleset, its `features.evidence`, the distance to its particle.
@@ -101,5 +102,10 @@ class PropBankSenses:
         return [option.roleset for option, _ in self._candidates.at(keys, 0)]
 
     def guess(self, word: str, word_class: str | None) -> str:
-        """The roleset of a word that has no options."""
-        return f"{lemma_of(word_key(word), _LETTERS.get(word_class or '', 'v')) or '_'}.01"
+        """The roleset of a word that has no options: that of the word it misspells, or its own."""
+        key, letter = word_key(word), _LETTERS.get(word_class or "", "v")
+        if meant := respelled(key, letter):
+            options = [option for option, _ in self._candidates.at([meant], 0)]
+            if options:
+                return max(options, key=lambda o: (letter in o.classes, o.is_namesake)).roleset
+        return f"{lemma_of(key, letter) or '_'}.01"

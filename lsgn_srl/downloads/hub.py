@@ -1,6 +1,8 @@
 """Loading a Hugging Face model, tokenizer or config, by name or from a folder."""
 
+import logging
 import os
+import re
 from contextlib import suppress
 from typing import Any
 
@@ -14,6 +16,12 @@ from lsgn_srl.errors import SrlError
 IN_ARCHIVE = "archive:encoder"
 ENCODER_FOLDER = "encoder"
 _SAFETENSORS = "model.safetensors"
+_ONLY_THE_POOLER = re.compile(r"newly initialized: \[('[\w.]*pooler\.[\w.]+',? ?)+\]")
+
+# The pooler is never used, so a warning that a checkpoint lacks it would only alarm.
+logging.getLogger("transformers.modeling_utils").addFilter(
+    lambda record: not _ONLY_THE_POOLER.search(record.getMessage())
+)
 
 
 def _from_safetensors(name: str, revision: str | None, local_files_only: bool, **more: Any) -> Any:

@@ -1,5 +1,7 @@
 """The decoder on scores written out by hand."""
 
+from dataclasses import replace
+
 import numpy
 import pytest
 
@@ -26,10 +28,10 @@ SETTINGS = GraphSettings(
 )
 
 
-def decode(text, senses, pairs):
+def decode(text, senses, pairs, settings=SETTINGS):
     """The frame of the second word. `pairs` maps a span to its roles' scores."""
     words = tuple(text.split())
-    names = SETTINGS.senses.names(words, 1) or [""]
+    names = settings.senses.names(words, 1) or [""]
     scores = [[found.get(role, -30) for role in SETTINGS.roles] for found in pairs.values()]
     outputs = {
         "predicates": numpy.array([[1]]),
@@ -39,7 +41,7 @@ def decode(text, senses, pairs):
         "sense_scores": numpy.array([[[senses.get(name, -50) for name in names]]]),
         "classes": numpy.array([[0]]),
     }
-    [frames] = decode_graph(SETTINGS, outputs, [Example(Sentence(words))])
+    [frames] = decode_graph(settings, outputs, [Example(Sentence(words))])
     return Sentence(words, frames)
 
 
@@ -73,3 +75,24 @@ def test_the_answer_explains_itself_and_leaves_out_what_is_unknown():
     [unknown] = to_answer(decode("Lena gamified today", {}, pairs))["verbs"]
     assert unknown["sense"] == "gamify.01"
     assert "gloss" not in unknown and "meaning" not in unknown["arguments"][0]
+
+
+@pytest.mark.parametrize(("bonus", "roleset"), [(0.5, "run.01"), (1.5, "run.02")])
+def test_a_roleset_that_training_lacks_gets_its_bonus(bonus, roleset):
+    settings = replace(SETTINGS, lexicon=["ran run.01"], unseen_roleset_bonus=bonus)
+    found = decode("Lena ran", {"run.01": 1, "run.02": 0}, {(0, 1): {"ARG0": 1}}, settings)
+    assert found.frames[0].roleset == roleset
+
+
+@pytest.mark.parametrize(
+    ("word", "roleset"),
+    [
+        ("recieved", "receive.01"),
+        ("borowed", "borrow.01"),
+        ("delivvered", "deliver.01"),
+        ("vlogged", "vlog.01"),
+        ("unfriended", "unfriend.01"),
+    ],
+)
+def test_a_typing_slip_gets_its_words_roleset_and_a_new_word_its_own(word, roleset):
+    assert decode(f"Lena {word}", {}, {(0, 1): {"ARG0": 1}}).frames[0].roleset == roleset

@@ -65,6 +65,8 @@ class SpanGraph(SrlModel[Scored]):
         particles: Find the rest of the verb, such as "up" in "gave up", as V or C-V.
         propbank: Choose among all of PropBank's English rolesets, let the choice inform the roles,
             and give each frame its word class, its gloss and the meanings of its roles.
+        unseen_roleset_bonus: Added at prediction to the score of a roleset that training never
+            saw as right, and so learned to underrate.
         second_pass_spans: Above 0, this many of a frame's best spans see each other.
         cheap_dropout: On a CPU, draw dropout's masks from random bytes, which is faster.
     """
@@ -100,6 +102,7 @@ class SpanGraph(SrlModel[Scored]):
         propbank: bool = False,
         second_pass_spans: int = 0,
         cheap_dropout: bool = False,
+        unseen_roleset_bonus: float = 0.0,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
@@ -125,6 +128,7 @@ class SpanGraph(SrlModel[Scored]):
             unique_core_roles=unique_core_roles,
             null_score=null_score,
             scores_predicates=bool(unary_loss_weight),
+            unseen_roleset_bonus=unseen_roleset_bonus,
         )
 
         self.text_field_embedder, self.encoder = text_field_embedder, encoder
