@@ -1,5 +1,6 @@
 """Blocks marked `sh` or `python` run as written. Comments in Python are its expected output."""
 
+import csv
 import os
 import re
 import sys
@@ -14,6 +15,19 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 TEXTS = {page.name: page.read_text(encoding="utf-8") for page in PAGES}
 
 
+def _first_table(text):
+    lines = re.search(r"(^\|.*\n)+", text, re.M)[0].splitlines()
+    return [[cell.strip() for cell in line.split("|")[1:-1]] for line in lines]
+
+
+@pytest.fixture(autouse=True)
+def workplace(tmp_path, monkeypatch):
+    """An empty folder but for the fixtures, with this environment's commands at hand."""
+    (tmp_path / "fixtures").symlink_to(ROOT / "fixtures")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+
+
 @pytest.mark.parametrize("code", [code for t in TEXTS.values() for code in blocks(t, "python")])
 def test_python_examples(code, capsys):
     exec(code, {})
@@ -23,14 +37,18 @@ def test_python_examples(code, capsys):
 @pytest.mark.parametrize("name", [name for name, text in TEXTS.items() if blocks(text, "sh")])
 def test_shell_examples(name, tmp_path):
     text = TEXTS[name].replace(section(TEXTS[name], "Install"), "")  # See install_check.py.
-    (tmp_path / "fixtures").symlink_to(ROOT / "fixtures")
-    path = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
     script = "".join(blocks(text, "sh"))
-    out = run(["bash", "-eo", "pipefail", "-c", script], cwd=tmp_path, env=os.environ | path).stdout
+    out = run(["bash", "-eo", "pipefail", "-c", script], cwd=tmp_path).stdout
     if name == "README.md":
         assert "[ARG0: Lena] [V: sold] [ARG1: the boat]" in out
         assert "[SELLER: Omar] [V: sold]" in out
         assert "[SELLER: Ida] [V: sold] [ARG1: the farm]" in out
+        header, _, *rows = _first_table(text)
+        with open("events.csv", encoding="utf-8", newline="") as events:
+            found = [[event[name] for name in header] for event in csv.DictReader(events)]
+        assert rows and found[: len(rows)] == rows
+    if name == "server.md":
+        assert "[ARG0: Lena] [V: sold]" in out and "Lena sold the boat.,sold,sell,sell.01" in out
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
