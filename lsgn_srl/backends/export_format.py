@@ -15,6 +15,8 @@ from lsgn_srl.labelling.word_pieces import PieceSettings
 EXPORT_FORMAT = 1
 MANIFEST_NAME = "export.json"
 TOKENIZER_NAME = "encoder/tokenizer.json"
+#: The output of a graph that only a teacher gives. The others are those of `summarise`.
+WORD_VECTORS = "word_vectors"
 
 
 def graph_name(precision: str) -> str:

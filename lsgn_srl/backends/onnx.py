@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import Any
 
 import onnxruntime
+from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from lsgn_srl import bundled
 from lsgn_srl.backends.choice import ModelChoice, reopen
-from lsgn_srl.backends.export_format import TOKENIZER_NAME, Manifest, graph_name
+from lsgn_srl.backends.export_format import TOKENIZER_NAME, WORD_VECTORS, Manifest, graph_name
 from lsgn_srl.decoding.graph_decoder import decode_graph
 from lsgn_srl.decoding.graph_inputs import Arrays, GraphSettings, check_decoding, graph_inputs
 from lsgn_srl.errors import SrlError
@@ -67,7 +68,7 @@ class OnnxBackend:
         self._tokenizer.no_truncation()
         self._pieces = WordPieces(self._encode, manifest.pieces)
         self._inputs = [item.name for item in self._session.get_inputs()]
-        self._outputs = [item.name for item in self._session.get_outputs()]
+        self._outputs = [o.name for o in self._session.get_outputs() if o.name != WORD_VECTORS]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return reopen, (self._choice,)
@@ -75,9 +76,14 @@ class OnnxBackend:
     def _encode(self, words: list[str]) -> list[list[int]]:
         return [self._tokenizer.encode(word, add_special_tokens=False).ids for word in words]
 
-    def label(self, examples: Sequence[Example]) -> list[tuple[Frame, ...]]:
+    def _run(self, examples: Sequence[Example], outputs: list[str]) -> Arrays:
         inputs = network_inputs(self._pieces, self._settings, examples)
-        outputs = self._session.run(self._outputs, {name: inputs[name] for name in self._inputs})
-        return decode_graph(
-            self._settings, dict(zip(self._outputs, outputs, strict=True)), examples
-        )
+        arrays = self._session.run(outputs, {name: inputs[name] for name in self._inputs})
+        return dict(zip(outputs, arrays, strict=True))
+
+    def label(self, examples: Sequence[Example]) -> list[tuple[Frame, ...]]:
+        return decode_graph(self._settings, self._run(examples, self._outputs), examples)
+
+    def teach(self, examples: Sequence[Example]) -> tuple[list[tuple[Frame, ...]], NDArray[Any]]:
+        arrays = self._run(examples, [*self._outputs, WORD_VECTORS])
+        return decode_graph(self._settings, arrays, examples), arrays[WORD_VECTORS]

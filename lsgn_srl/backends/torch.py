@@ -8,6 +8,7 @@ from typing import Any
 
 import torch
 from allennlp.nn.util import move_to_device
+from numpy.typing import NDArray
 
 from lsgn_srl.archives.loading import load_folder
 from lsgn_srl.backends.choice import ModelChoice, reopen
@@ -16,6 +17,7 @@ from lsgn_srl.dataset_readers.readers import CorpusReader
 from lsgn_srl.errors import SrlError
 from lsgn_srl.labelling.engine import Engine
 from lsgn_srl.models.base import Frames, SrlModel
+from lsgn_srl.models.span_graph import SpanGraph
 from lsgn_srl.modules.adapters import merge_adapters
 from lsgn_srl.structures.example import Example
 
@@ -81,6 +83,14 @@ class TorchBackend:
     def label(self, examples: Sequence[Example]) -> list[Frames]:
         with self._lock, _room_for(examples):
             return self.model.decode(self.score(examples), examples)
+
+    @torch.no_grad()
+    def teach(self, examples: Sequence[Example]) -> tuple[list[Frames], NDArray[Any]]:
+        if not isinstance(self.model, SpanGraph):
+            raise SrlError("a teacher must be a span graph")
+        with self._lock, _room_for(examples):
+            scored = self.score(examples)
+            return self.model.decode(scored, examples), scored.scores.context.float().cpu().numpy()
 
 
 def torch_of(engine: Engine) -> TorchBackend:

@@ -16,7 +16,7 @@ from lsgn_srl.commands.options import add_encoding, add_labelling, add_workers, 
 from lsgn_srl.corpora.choosing import choose
 from lsgn_srl.extraction.documents import Document
 from lsgn_srl.extraction.parts import PartedJob
-from lsgn_srl.extraction.tasks import Answers
+from lsgn_srl.extraction.tasks import Lessons
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -41,7 +41,7 @@ def run(options: argparse.Namespace) -> int:
     documents = (Document.of("", repr(text[:40]), text) for text in texts)
     with tallying() as tally:
         run_in_parts(
-            PartedJob(Path(options.output).resolve(), Answers()), documents, options, tally
+            PartedJob(Path(options.output).resolve(), Lessons()), documents, options, tally
         )
     warn(f"{tally.sentences} sentence(s) with {tally.rows} frame(s)")
     return int(tally.problems > 0)

@@ -1,6 +1,6 @@
 """What a parted job can make of its documents."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from lsgn_srl import outputs
@@ -11,6 +11,11 @@ from lsgn_srl.extraction.writers import write_table
 from lsgn_srl.formats.answers import to_answer
 from lsgn_srl.formats.json_values import dump_line
 from lsgn_srl.labelling.engine import Engine, word_classes
+from lsgn_srl.structures import vectors
+from lsgn_srl.structures.example import Example
+
+# A longer sentence goes without vectors, so that its line stays within the limit.
+_MOST_VECTORS = 200
 
 
 @dataclass(frozen=True)
@@ -27,15 +32,21 @@ class Tables:
 
 
 @dataclass(frozen=True)
-class Answers:
-    """Labelled sentences, as a corpus to train on."""
+class Lessons:
+    """A corpus for a student: labelled sentences, with the teacher's vector for each word."""
 
-    suffix: str = "jsonl.gz"
+    suffix: str = "jsonl"
 
     def write(self, engine: Engine, documents: list[Document], path: Path, tally: Tally) -> None:
+        jobs = document_jobs(engine, documents)
+        unlabelled = ((job, [example.sentence for example in job.examples]) for job in jobs)
+        examples = [Example(sentence) for _, _, sentence in answered_sentences(unlabelled, tally)]
         with outputs.writing(path) as stream:
-            for _, _, sentence in answered_sentences(
-                engine.run(document_jobs(engine, documents)), tally
-            ):
-                stream.write(dump_line(to_answer(sentence)))
-                tally.add(1, len(sentence.frames))
+            for indices in engine.batches(examples):
+                batch = [examples[index] for index in indices]
+                for example, frames, rows in zip(batch, *engine.backend.teach(batch), strict=True):
+                    answer = to_answer(replace(example.sentence, frames=frames))
+                    if len(example) <= _MOST_VECTORS:
+                        answer[vectors.LAYER] = vectors.to_cells(rows[: len(example)])
+                    stream.write(dump_line(answer))
+                    tally.add(1, len(frames))

@@ -7,7 +7,7 @@ from lsgn_srl import limits
 from lsgn_srl.errors import SrlError
 from lsgn_srl.files import Line
 from lsgn_srl.formats.json_values import dump_line, field, optional_field, records
-from lsgn_srl.structures import Argument, Frame, Sentence, Span, bio, roles
+from lsgn_srl.structures import Argument, Frame, Sentence, Span, bio, roles, vectors
 from lsgn_srl.structures.sentence import spaced_offsets, split_roleset
 
 OnError = Callable[[SrlError], None] | None
@@ -124,12 +124,15 @@ def _read_sentence(record: dict[str, Any], origin: str) -> Sentence:
     words = field(record, "words", [str])
     limits.TOKENS.check(len(words))
     offsets = optional_field(record, "offsets", [(int, int)])
-    if offsets is not None and len(offsets) != len(words):
-        raise SrlError(f'{len(words)} "words" but {len(offsets)} "offsets"')
+    cells = optional_field(record, vectors.LAYER, [str])
+    for name, column in ("offsets", offsets), (vectors.LAYER, cells):
+        if column is not None and len(column) != len(words):
+            raise SrlError(f'{len(words)} "words" but {len(column)} "{name}"')
     frames = (_read_frame(item, len(words)) for item in field(record, "verbs", [dict]))
     return Sentence(
         tuple(words),
         tuple(sorted(frames, key=lambda frame: frame.predicate)),
+        layers={} if cells is None else {vectors.LAYER: tuple(cells)},
         offsets=None if offsets is None else tuple(Span(*offset) for offset in offsets),
         id=record.get("id"),
         origin=origin,

@@ -1,7 +1,9 @@
 """The boundary between labelling and whatever runs the model."""
 
 from collections.abc import Sequence
-from typing import Protocol
+from typing import Any, Protocol
+
+from numpy.typing import NDArray
 
 from lsgn_srl.structures import Frame
 from lsgn_srl.structures.example import Example
@@ -21,3 +23,6 @@ class Backend(Protocol):
 
     def label(self, examples: Sequence[Example]) -> list[tuple[Frame, ...]]:
         """The frames of one batch of sentences, none of them empty."""
+
+    def teach(self, examples: Sequence[Example]) -> tuple[list[tuple[Frame, ...]], NDArray[Any]]:
+        """The frames, and the vectors that a span graph found them from: (batch, length, dim)."""

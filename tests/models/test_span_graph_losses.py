@@ -2,15 +2,17 @@
 
 from dataclasses import replace
 
+import numpy
 import pytest
 import torch
 from allennlp.common import Params
 from allennlp.models import Model
 from torch.nn.functional import logsigmoid
 
-from lsgn_srl import Argument, Frame, formats
+from lsgn_srl import Argument, Frame, SrlError, formats
 from lsgn_srl.archives.loading import load_archive
 from lsgn_srl.models.span_graph import losses
+from lsgn_srl.structures import vectors
 from lsgn_srl.structures.example import Example
 from lsgn_srl.structures.syntax import WORD_CLASSES, constituents, word_class
 from tests.support import GOLD, SPAN_GRAPH, frame, sentence
@@ -121,6 +123,32 @@ def test_the_losses_of_proposals_particles_rolesets_and_both_passes():
     torch.testing.assert_close(graph.loss(), expected)
 
 
+def taught(example, rows):
+    layers = {**example.sentence.layers, vectors.LAYER: vectors.to_cells(rows)}
+    return replace(example, sentence=replace(example.sentence, layers=layers))
+
+
+def test_the_imitation_loss_covers_only_taught_words():
+    graph, chance = Untrained(imitation_loss_weight=3, teacher_dim=5), numpy.random.default_rng(0)
+    examples, rows, guesses = list(EXAMPLES), [], []
+    for index in 1, 4:
+        rows.append(chance.integers(-127, 128, (len(examples[index]), 5)))
+        rows[-1][:, index] = 127  # Such rows lose nothing to rounding.
+        examples[index] = taught(examples[index], rows[-1] / 9)
+        guesses.append(graph.model.imitation(graph.score([EXAMPLES[index]]).scores.context[0]))
+    directions = numpy.array([row / numpy.linalg.norm(row) for row in numpy.concatenate(rows)])
+    wanted = torch.tensor((directions - directions.mean(0)) / directions.std(0)).float()
+    expected = graph.loss() + 3 * ((torch.cat(guesses) - wanted) ** 2).sum() / 5
+    torch.testing.assert_close(graph.model.loss(graph.score(examples), examples), expected)
+
+
+def test_a_teacher_of_another_size_is_refused():
+    graph = Untrained(imitation_loss_weight=1, teacher_dim=5)
+    examples = [taught(EXAMPLES[0], numpy.ones((len(EXAMPLES[0]), 10)))]
+    with pytest.raises(SrlError, match=r"gold_conll:\d+.*teacher_dim, 5"):
+        graph.model.loss(graph.score(examples), examples)
+
+
 @pytest.mark.parametrize("settings", [{}, NEW_PARTS])
 def test_gold_is_forced_into_the_beams_in_training_only(settings):
     wide = Frame.bare(1, arguments=(Argument("ARG1", 2, 40),))
@@ -139,7 +167,8 @@ def test_gold_is_forced_into_the_beams_in_training_only(settings):
 @pytest.mark.parametrize("examples", [EXAMPLES, EXAMPLES[2:3]], ids=["all", "no predicates"])
 @pytest.mark.parametrize("autocast", [False, True])
 def test_the_new_parts_get_finite_gradients(examples, autocast):
-    graph = Untrained(unary_loss_weight=1, syntax_loss_weight=1, cheap_dropout=True, **NEW_PARTS)
+    side_losses = {"unary_loss_weight": 1, "syntax_loss_weight": 1, "imitation_loss_weight": 1}
+    graph = Untrained(cheap_dropout=True, **side_losses, **NEW_PARTS)
     with torch.autocast("cpu", torch.bfloat16, enabled=autocast):
         graph.model.train()
         graph.model.loss(graph.score(examples), examples).backward()

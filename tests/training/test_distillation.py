@@ -1,5 +1,8 @@
+import numpy
+
 from lsgn_srl import formats
 from lsgn_srl.corpora.choosing import choose
+from lsgn_srl.structures import vectors
 from tests import tiny
 from tests.support import EXPORT, GOLD, json_lines
 
@@ -25,6 +28,21 @@ def test_the_recipe_from_plain_text_to_an_export(cli, encoder, tmp_path):
         )
         == 8
     )
+
+
+def test_both_backends_teach_the_same_vectors(cli, tmp_path):
+    (tmp_path / "text").write_text("Omar sold a goat to her. Rain fell.\n" + "go " * 201)
+    found = []
+    for backend in "onnx", "torch":
+        options = "--model", EXPORT, "--backend", backend, "--precision", "float32"
+        cli("teach", tmp_path / "text", "-o", tmp_path / backend, *options)
+        short, longer, too_long = sorted(formats.read(tmp_path / backend), key=len)
+        assert vectors.LAYER not in too_long.layers
+        found.append(vectors.from_cells(short.layers[vectors.LAYER] + longer.layers[vectors.LAYER]))
+    assert (
+        found[0].shape == (3 + 7, tiny.ENCODER_SIZE) and len(numpy.unique(found[0], axis=0)) == 10
+    )
+    numpy.testing.assert_allclose(*found, atol=0.01)
 
 
 def test_long_sentences_and_rare_verbs_are_favoured():

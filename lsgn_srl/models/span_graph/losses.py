@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, pad
 
 from lsgn_srl.models.span_graph.network import GraphScores, every_span
@@ -68,3 +68,14 @@ def roleset_loss(scores: GraphScores, targets: GraphTargets) -> Tensor:
     senses, classes = targets.senses().gather(1, indices), targets.word_classes().gather(1, indices)
     sense_loss = _mean([_entropy(found, senses, mask) for found in scores.sense_scores])
     return sense_loss + _entropy(scores.class_scores, classes, mask)
+
+
+def imitation_loss(scores: GraphScores, targets: GraphTargets, projection: nn.Linear) -> Tensor:
+    """The squared error in guessing a teacher's word vectors, as a mean over their dimensions.
+
+    Each dimension is standardised over the batch, since a few would otherwise dwarf the rest.
+    """
+    is_taught, wanted = targets.teacher_vectors(projection.out_features)
+    centred = wanted - wanted.mean(0)
+    standardised = centred / (centred.square().mean(0) + 1e-8).sqrt()
+    return (projection(scores.context[is_taught]).float() - standardised).square().mean(1).sum()

@@ -69,6 +69,8 @@ class SpanGraph(SrlModel[Scored]):
             saw as right, and so learned to underrate.
         second_pass_spans: Above 0, this many of a frame's best spans see each other.
         cheap_dropout: On a CPU, draw dropout's masks from random bytes, which is faster.
+        imitation_loss_weight: Also learn to guess the word vectors that ``lsgn-srl teach`` saves,
+            from sentences that have them. ``teacher_dim`` is their size.
     """
 
     def __init__(
@@ -103,6 +105,8 @@ class SpanGraph(SrlModel[Scored]):
         second_pass_spans: int = 0,
         cheap_dropout: bool = False,
         unseen_roleset_bonus: float = 0.0,
+        imitation_loss_weight: float = 0.0,
+        teacher_dim: int = 768,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
@@ -168,6 +172,8 @@ class SpanGraph(SrlModel[Scored]):
             self.second_pass = SecondPass(
                 context_dim, len(self.roles), second_pass_spans, sense_dim
             )
+        self.imitation_loss_weight = imitation_loss_weight
+        self.imitation = nn.Linear(context_dim, teacher_dim) if imitation_loss_weight else None
         if cheap_dropout:
             use_cheap_dropout(self)
         if initializer is not None:
@@ -212,6 +218,9 @@ class SpanGraph(SrlModel[Scored]):
             loss = loss + _ROLESET_LOSS_WEIGHT * losses.roleset_loss(scores, targets)
         elif self.senses is not None:
             loss = loss + _learned_sense_loss(self.senses, scores.context, examples)
+        if self.imitation is not None:
+            imitation = losses.imitation_loss(scores, targets, self.imitation)
+            loss = loss + self.imitation_loss_weight * imitation
         return loss
 
     def decode(self, scored: Scored, examples: Sequence[Example]) -> list[Frames]:

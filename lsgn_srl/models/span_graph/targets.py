@@ -1,6 +1,7 @@
 """A batch's gold frames as tensors for the span graph's losses."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import compress
 from typing import Any
 
 import torch
@@ -9,7 +10,7 @@ from torch import Tensor
 from lsgn_srl.decoding.graph_inputs import GraphSettings
 from lsgn_srl.models.base import index_columns
 from lsgn_srl.modules.span_scorer import Spans
-from lsgn_srl.structures import Argument, Frame, roles
+from lsgn_srl.structures import Argument, Frame, roles, vectors
 from lsgn_srl.structures.example import Example
 from lsgn_srl.structures.syntax import WORD_CLASSES, constituents, predicate_class
 
@@ -114,6 +115,21 @@ class GraphTargets:
             names = self._settings.senses.names(self._sentences[row].words, frame.predicate)
             labels.append(names.index(frame.roleset) if frame.roleset in names else IGNORED)
         return self._by_predicate(labels)
+
+    def teacher_vectors(self, dim: int) -> tuple[Tensor, Tensor]:
+        """Which words have a teacher's vector, (batch, length), and those vectors, (words, dim)."""
+        taught = [vectors.LAYER in sentence.layers for sentence in self._sentences]
+        rows = [torch.zeros(0, dim)]
+        for sentence in compress(self._sentences, taught):
+            try:
+                found = vectors.from_cells(sentence.layers[vectors.LAYER])
+                rows.append(torch.from_numpy(found.reshape(len(sentence), dim)))
+            except ValueError:
+                message = f'its "{vectors.LAYER}" are not of the teacher_dim, {dim}'
+                raise sentence.error(message) from None
+        counts = torch.tensor([len(s) for s in self._sentences]) * torch.tensor(taught)
+        mask = torch.arange(self._length) < counts[:, None]
+        return mask.to(self._device), torch.cat(rows).to(self._device)
 
     def word_classes(self) -> Tensor:
         """Shape: (batch, length)"""
