@@ -2,6 +2,7 @@
 
 An export is a whole, compact archive with two additions: a manifest, and an ONNX graph for each
 precision. The graphs hold no weights, but point into the archive's ``weights.safetensors``.
+An int8 export also has a tiny graph that tests the CPU's 8-bit products.
 """
 
 import json
@@ -15,6 +16,8 @@ from lsgn_srl.labelling.word_pieces import PieceSettings
 EXPORT_FORMAT = 1
 MANIFEST_NAME = "export.json"
 TOKENIZER_NAME = "encoder/tokenizer.json"
+#: It answers whether this CPU overflows when it multiplies unsigned bytes by signed ones.
+PROBE_NAME = "overflows.onnx"
 #: The output of a graph that only a teacher gives. The others are those of `summarise`.
 WORD_VECTORS = "word_vectors"
 

@@ -5,13 +5,20 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy
 import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from lsgn_srl import bundled
 from lsgn_srl.backends.choice import ModelChoice, reopen
-from lsgn_srl.backends.export_format import TOKENIZER_NAME, WORD_VECTORS, Manifest, graph_name
+from lsgn_srl.backends.export_format import (
+    PROBE_NAME,
+    TOKENIZER_NAME,
+    WORD_VECTORS,
+    Manifest,
+    graph_name,
+)
 from lsgn_srl.decoding.graph_decoder import decode_graph
 from lsgn_srl.decoding.graph_inputs import Arrays, GraphSettings, check_decoding, graph_inputs
 from lsgn_srl.errors import SrlError
@@ -33,16 +40,21 @@ def network_inputs(
     }
 
 
-def _session(path: Path, threads: int | None) -> Any:
+def _session(path: Path, threads: int | None, *, unsigned_weights: bool = False) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads or 0
     options.log_severity_level = 4  # Errors come back as exceptions.
     options.enable_mem_pattern = False  # It would plan anew for each shape of batch.
     # Threads would otherwise spin while Python decodes, on cores that others could use.
     options.add_session_config_entry("session.force_spinning_stop", "1")
-    # Without VNNI, products of signed 8-bit weights can saturate. This makes them unsigned there.
-    options.add_session_config_entry("session.x64quantprecision", "1")
+    options.add_session_config_entry("session.x64quantprecision", str(int(unsigned_weights)))
     return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
+
+
+def _overflows(folder: Path) -> bool:
+    """A CPU without VNNI does. Unsigned weights mend that, but take thrice as long with VNNI."""
+    [answer] = _session(folder / PROBE_NAME, 1).run(None, {"byte": numpy.array(255, numpy.uint8)})
+    return bool(answer)
 
 
 class OnnxBackend:
@@ -56,10 +68,14 @@ class OnnxBackend:
             self._settings = replace(self._settings, unique_core_roles=True)
         self.needs_predicates = self._settings.gold_predicates
         self.gives_word_classes, self.language = self._settings.propbank, manifest.language
-        graph = folder / graph_name(choice.precision or manifest.precisions[0])
+        precision = choice.precision or manifest.precisions[0]
         try:
             self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER_NAME))
-            self._session = _session(graph, choice.threads)
+            self._session = _session(
+                folder / graph_name(precision),
+                choice.threads,
+                unsigned_weights=precision == "int8" and _overflows(folder),
+            )
         except Exception as error:  # Neither library has a base class of its own.
             reason = " ".join(str(error).replace(f"{folder}/", "").split())[:300]
             shown = bundled.locate(choice.model)

@@ -9,13 +9,13 @@ from lsgn_srl.archives import weights
 from lsgn_srl.archives.loading import Loaded, load_archive, transformer_settings
 from lsgn_srl.archives.writing import new_archive
 from lsgn_srl.backends.choice import ModelChoice
-from lsgn_srl.backends.export_format import Manifest, graph_name
+from lsgn_srl.backends.export_format import PROBE_NAME, Manifest, graph_name
 from lsgn_srl.backends.onnx import OnnxBackend, network_inputs
 from lsgn_srl.backends.torch import TorchBackend
 from lsgn_srl.dataset_readers.transformer_indexer import TransformerIndexer
 from lsgn_srl.downloads.hub import IN_ARCHIVE
 from lsgn_srl.errors import SrlError
-from lsgn_srl.exporting.linking import link
+from lsgn_srl.exporting.linking import link, overflow_probe
 from lsgn_srl.exporting.tracing import trace
 from lsgn_srl.files import PathLike
 from lsgn_srl.models.span_graph import SpanGraph
@@ -91,5 +91,7 @@ def export(
         for name in precisions:
             linked = link(graph, stored, integer_products=name == "int8")
             (folder / graph_name(name)).write_bytes(linked.SerializeToString())
+        if precision == "int8":
+            (folder / PROBE_NAME).write_bytes(overflow_probe().SerializeToString())
         manifest.write(folder)
         _check(loaded, folder, manifest, shown)

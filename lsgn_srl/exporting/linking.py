@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy
 import onnx
+import onnx.parser
 from onnx import NodeProto, TensorProto, helper, numpy_helper
 
 from lsgn_srl.archives.weights import SCALE_SUFFIX
@@ -26,6 +27,23 @@ _CONSTANTS = {
 }
 # ONNX Runtime's operators beyond the standard.
 _RUNTIME = "com.microsoft"
+# The input is there so that nothing is computed ahead of the run.
+_PROBE = """
+<ir_version: 8, opset_import: ["": 16]>
+overflows (uint8 byte) => (bool answer)
+<int64[2] shape = {4, 4}, int8[4, 1] weights = {127, 127, 127, 127}, int32 exact = {129540}>
+{
+    rows = Expand(byte, shape)
+    products = MatMulInteger(rows, weights)
+    least = ReduceMin<keepdims = 0>(products)
+    answer = Less(least, exact)
+}
+"""
+
+
+def overflow_probe() -> onnx.ModelProto:
+    """Given 255, whether four products of it with 127 add up to less than they should."""
+    return onnx.parser.parse_model(_PROBE)
 
 
 def _stored_tensors(path: Path) -> dict[str, TensorProto]:

@@ -5,11 +5,13 @@ import random
 import shutil
 import sys
 
+import numpy
 import pytest
 
 import lsgn_srl
 from lsgn_srl import formats
 from lsgn_srl.archives import weights
+from lsgn_srl.backends import export_format, onnx
 from lsgn_srl.structures.example import Example
 from tests import tiny
 from tests.support import (
@@ -63,6 +65,20 @@ def test_the_backends_agree_and_int8_does_not_depend_on_the_batch(cli, tmp_path,
     rounded = answers(out)
     assert rounded[:8] == exact[:8] and scores(rounded) != scores(exact)
     assert_alike(rounded, answers(out, batch_tokens=1))
+
+
+def test_the_probe_tells_a_short_sum_from_the_exact_one(tmp_path):
+    shutil.unpack_archive(EXPORT, tmp_path)
+    probe = onnx._session(tmp_path / export_format.PROBE_NAME, 1, unsigned_weights=True)
+    found = [bool(probe.run(None, {"byte": numpy.array(n, "uint8")})[0]) for n in (254, 255)]
+    assert found == [True, False]
+
+
+@pytest.mark.parametrize("overflows", [False, True])
+def test_weights_are_unsigned_only_where_signed_ones_overflow(overflows, monkeypatch):
+    monkeypatch.setattr(onnx, "_overflows", lambda _: overflows)
+    options = lsgn_srl.load(EXPORT).engine.backend._session.get_session_options()
+    assert options.get_session_config_entry("session.x64quantprecision") == "01"[overflows]
 
 
 @pytest.mark.parametrize("name", ["ewt_bundled", "english_accurate"])
