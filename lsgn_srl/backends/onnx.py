@@ -59,7 +59,7 @@ def _overflows(folder: Path) -> bool:
 
 class OnnxBackend:
     # A small batch stays in the CPU's cache.
-    batch_tokens = 400
+    batch_tokens = 250
 
     def __init__(self, folder: Path, manifest: Manifest, choice: ModelChoice) -> None:
         self._choice, self._settings = choice.anchored(), manifest.graph

@@ -81,13 +81,22 @@ class _Builder:
         as_floats = self.add("Cast", values, to=TensorProto.FLOAT)
         return self.add("Mul", as_floats, scales, to_name=to_name)
 
-    def linear(self, rows: str, weight: str, bias: str | None, to_name: str) -> None:
+    def _bytes(self, rows: str, step: str, is_matrix: bool) -> str:
+        """round(x / s), moved up to be unsigned. A matrix takes one pass, and others two."""
+        if is_matrix:
+            steps = self.add("Reshape", step, "int8/flat")
+            zeros = self.add("Expand", "int8/zero", self.add("Shape", steps))
+            return self.add("QuantizeLinear", rows, steps, zeros, axis=0)
+        scaled = self.add("Mul", rows, self.add("Reciprocal", step))
+        return self.add("QuantizeLinear", scaled, "int8/one", "int8/zero")
+
+    def linear(self, node: NodeProto, weight: str, bias: str | None) -> None:
+        rows, to_name = node.input[0], node.output[0]
         largest = self.add("ReduceMax", self.add("Abs", rows), axes=[-1], keepdims=1)
         step = self.add("Mul", self.add("Max", largest, "int8/least"), "int8/step")
-        scaled = self.add("Mul", rows, self.add("Reciprocal", step))
         product = self.add(
             "MatMulIntegerToFloat",
-            self.add("QuantizeLinear", scaled, "int8/one", "int8/zero"),
+            self._bytes(rows, step, is_matrix=node.op_type == "Gemm"),
             self.add("Transpose", weight, perm=[1, 0]),
             "int8/one",
             self.add("Reshape", weight + SCALE_SUFFIX, "int8/flat"),
@@ -114,7 +123,7 @@ def _rewritten(
         )
         weight = second if is_plain_gemm else transposes.get(second or "")
         if integer_products and weight in in_int8 and (is_plain_gemm or node.op_type == "MatMul"):
-            built.linear(node.input[0], weight, third, node.output[0])
+            built.linear(node, weight, third)
         elif node.op_type == "Gather" and first in in_int8 and not settings.get("axis"):
             values, scales = (
                 built.add("Gather", node.input[0] + end, node.input[1])

@@ -136,7 +136,7 @@ class TransformerEmbedder(TokenEmbedder):
 
     def _by_length(self, pieces: Tensor, owners: Tensor) -> tuple[Tensor, Tensor]:
         """Encode windows in groups of like length: states, (rows, dim), and their owners."""
-        if self.skip_padding or torch.jit.is_tracing():
+        if self.skip_padding:
             return self.encode(pieces).flatten(0, 1), owners.flatten()
         sizes = (pieces >= 0).sum(1).tolist()
         groups = [
@@ -149,6 +149,10 @@ class TransformerEmbedder(TokenEmbedder):
     def forward(self, pieces: Tensor, owners: Tensor, mask: Tensor) -> Tensor:
         """``pieces`` and ``owners`` are (batch, windows, pieces); ``mask`` is (batch, length)."""
         batch, length = mask.shape
+        if torch.jit.is_tracing():  # ONNX Runtime multiplies much faster than it scatters.
+            states = self.encode(pieces.flatten(0, 1)).view(batch, -1, self.get_output_dim())
+            owned = (owners.flatten(1)[:, None] == torch.arange(length)[:, None]).float()
+            return (owned / owned.sum(2, keepdim=True).clamp(min=1)) @ states
         first_words = length * torch.arange(batch, device=mask.device)[:, None, None]
         # Pieces that no word owns go to one extra row, which is dropped.
         owners = (first_words + owners).masked_fill(owners < 0, batch * length)
