@@ -8,5 +8,5 @@ english('intfloat/e5-small-v2', 'ffb93f3bd4047442299a41ebb6fa998a38507c52') {
   encoder_rate:: 4e-4,
   model+: { hidden_dim: 192, imitation_loss_weight: 16 },
   data_loader+: { batch_sampler+: { max_tokens: 600 } },
-  trainer+: { num_epochs: 3, checkpointer+: { save_every_num_seconds: 600 } },
+  trainer+: { num_epochs: 3 },
 }
