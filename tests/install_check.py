@@ -1,10 +1,13 @@
 """Follow the README in new environments, outside the checkout: `make install-check`.
 
 Each Python named on the command line installs a wheel built from the sdist, and the last commit by
-its git URL. None of the environments has allennlp-models.
+its git URL. The wheel also gets the light install, and must label with no hub and an empty cache.
+None of the environments has allennlp-models.
 """
 
 import os
+import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -18,14 +21,21 @@ README = (ROOT / "README.md").read_text(encoding="utf-8")
 EXPECTED = ("[ARG0: Lena] [V: sold] [ARG1: the boat]", "[SELLER: Omar] [V: sold]")
 
 
-def check(python, source):
-    steps = [
-        blocks(section(README, title), "sh")[0] for title in ("Install", "Label text", "Train")
-    ]
-    script = '"$0" -m venv env; . env/bin/activate\n' + "".join(steps)
-    script = script.replace("pip install .\n", 'pip install "$1"\n')
+def steps(light):
+    install, label, train = (
+        blocks(section(README, title), "sh") for title in ("Install", "Label text", "Train")
+    )
+    if light:
+        return [install[1], "export HF_HUB_OFFLINE=1 HF_HOME=$PWD/empty\n", label[0]]
+    return [install[0], label[0], train[0]]
+
+
+def check(python, source, light=False):
+    script = '"$0" -m venv env; . env/bin/activate\n' + "".join(steps(light))
+    script = re.sub(r"(pip install.*) \.\n", r'\1 "$1"\n', script)
     script += "pip freeze | grep -iE '^(allennlp|torch|transformers|spacy)[-a-z]*==' | xargs"
     with tempfile.TemporaryDirectory() as folder:
+        shutil.copy(ROOT / "requirements-light.txt", folder)
         done = subprocess.run(
             ["bash", "-eo", "pipefail", "-c", script, python, source],
             cwd=folder,
@@ -33,7 +43,8 @@ def check(python, source):
             capture_output=True,
             text=True,
         )
-    passed = done.returncode == 0 and all(text in done.stdout for text in EXPECTED)
+    expected = EXPECTED[:1] if light else EXPECTED
+    passed = done.returncode == 0 and all(text in done.stdout for text in expected)
     detail = done.stdout.splitlines()[-1] if passed else done.stdout[-2000:] + done.stderr[-3000:]
     print("passed" if passed else "FAILED", python, source, detail, flush=True)
     return passed
@@ -43,5 +54,6 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as dist:
         subprocess.run([sys.executable, "-m", "build", "--quiet", "-o", dist, ROOT], check=True)
         sources = [str(next(Path(dist).glob("*.whl"))), f"git+{ROOT.as_uri()}"]
-        results = [check(*pair) for pair in product(sys.argv[1:], sources)]
+        results = [check(python, sources[0], light=True) for python in sys.argv[1:]]
+        results += [check(*pair) for pair in product(sys.argv[1:], sources)]
     sys.exit(not all(results))
