@@ -19,6 +19,7 @@ from lsgn_srl.backends.export_format import (
     Manifest,
     graph_name,
 )
+from lsgn_srl.backends.memory import room_for
 from lsgn_srl.decoding.graph_decoder import decode_graph
 from lsgn_srl.decoding.graph_inputs import Arrays, GraphSettings, check_decoding, graph_inputs
 from lsgn_srl.errors import SrlError
@@ -94,7 +95,8 @@ class OnnxBackend:
 
     def _run(self, examples: Sequence[Example], outputs: list[str]) -> Arrays:
         inputs = network_inputs(self._pieces, self._settings, examples)
-        arrays = self._session.run(outputs, {name: inputs[name] for name in self._inputs})
+        with room_for(examples):
+            arrays = self._session.run(outputs, {name: inputs[name] for name in self._inputs})
         return dict(zip(outputs, arrays, strict=True))
 
     def label(self, examples: Sequence[Example]) -> list[tuple[Frame, ...]]:

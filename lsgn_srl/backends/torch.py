@@ -1,7 +1,7 @@
 """Any archive on torch, on a CPU or a GPU."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from collections.abc import Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from threading import RLock
 from typing import Any
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from lsgn_srl.archives.loading import load_folder
 from lsgn_srl.backends.choice import ModelChoice, reopen
+from lsgn_srl.backends.memory import room_for
 from lsgn_srl.backends.torch_int8 import quantize
 from lsgn_srl.dataset_readers.readers import CorpusReader
 from lsgn_srl.errors import SrlError
@@ -23,17 +24,6 @@ from lsgn_srl.structures.example import Example
 
 # On a CPU a small batch stays in the cache; a GPU wants work.
 _CPU_TOKENS, _GPU_TOKENS = 1_000, 16_000
-
-
-@contextmanager
-def _room_for(examples: Sequence[Example]) -> Iterator[None]:
-    try:
-        yield
-    except RuntimeError as error:
-        if "out of memory" not in str(error) and "can't allocate memory" not in str(error):
-            raise
-        size = f"{len(examples)} sentence(s) of up to {max(map(len, examples))} tokens"
-        raise SrlError(f"out of memory on {size}; lower --batch-tokens") from None
 
 
 class TorchBackend:
@@ -81,14 +71,14 @@ class TorchBackend:
 
     @torch.no_grad()
     def label(self, examples: Sequence[Example]) -> list[Frames]:
-        with self._lock, _room_for(examples):
+        with self._lock, room_for(examples):
             return self.model.decode(self.score(examples), examples)
 
     @torch.no_grad()
     def teach(self, examples: Sequence[Example]) -> tuple[list[Frames], NDArray[Any]]:
         if not isinstance(self.model, SpanGraph):
             raise SrlError("a teacher must be a span graph")
-        with self._lock, _room_for(examples):
+        with self._lock, room_for(examples):
             scored = self.score(examples)
             return self.model.decode(scored, examples), scored.scores.context.float().cpu().numpy()
 

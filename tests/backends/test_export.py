@@ -144,6 +144,16 @@ def test_torch_without_int8_and_out_of_memory_are_one_line(refusal, monkeypatch)
     assert "--batch-tokens" in refusal("label", REQUESTS, "--model", SPAN_GRAPH)
 
 
+def test_out_of_memory_on_onnx_is_one_line(refusal, monkeypatch):
+    def fail(*_):
+        raise Exception("[ONNXRuntimeError] : 6 : Failed to allocate memory for requested buffer")
+
+    monkeypatch.setattr("onnxruntime.InferenceSession.run", fail)
+    assert "out of memory" in refusal(
+        "label", REQUESTS, "--model", EXPORT, "--precision", "float32"
+    )
+
+
 @pytest.mark.parametrize("device", ["mps", "cuda"])
 def test_a_device_that_cannot_be_used(refusal, device, monkeypatch):
     import torch
