@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+LIGHT := .venv-light
 
 .PHONY: install demo test lint install-check gpu-check
 
@@ -14,9 +15,15 @@ install: .venv/.installed
 	mkdir -p .venv/nltk_data/tokenizers/punkt/PY3
 	touch $@
 
-demo: install
-	$(BIN)/lsgn-srl label fixtures/demo.txt --hide-empty -o .venv/demo.jsonl
-	$(BIN)/lsgn-srl show .venv/demo.jsonl
+$(LIGHT)/.installed: pyproject.toml setup.py requirements-light.txt
+	$(PYTHON) -m venv $(LIGHT)
+	$(LIGHT)/bin/pip install -r requirements-light.txt
+	$(LIGHT)/bin/pip install --no-deps -e .
+	touch $@
+
+demo: $(LIGHT)/.installed
+	$(LIGHT)/bin/lsgn-srl label fixtures/demo.txt --hide-empty -o $(LIGHT)/demo.jsonl
+	$(LIGHT)/bin/lsgn-srl show $(LIGHT)/demo.jsonl
 
 test: install
 	$(BIN)/pytest --numprocesses 2 --dist worksteal

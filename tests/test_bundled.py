@@ -1,10 +1,12 @@
-"""The bundled English models. Their frozen weights come from the Hugging Face hub."""
+"""The bundled English models. The frozen weights of `accurate` come from the Hugging Face hub."""
+
+import os
 
 import pytest
 
 import lsgn_srl
 from lsgn_srl import bundled
-from tests.support import ROOT
+from tests.support import GOLD, LSGN_SRL, ROOT, json_lines, run, without_scores
 
 
 @pytest.fixture(scope="module", params=["float32", "int8"])
@@ -60,14 +62,34 @@ def test_the_demo_shows_a_verb_a_copula_and_a_noun(labeller):
     assert found >= {"sold", "is", "rejection"}
 
 
-@pytest.mark.parametrize(("name", "limit"), [("fast", 25_000_000), ("accurate", 40_000_000)])
-def test_their_sizes(name, limit):
-    assert 0 < sum(file.stat().st_size for file in bundled.MODELS[name].rglob("*")) <= limit
+@pytest.mark.parametrize(("model", "limit"), [("fast", 35_000_000), ("accurate", 40_000_000)])
+def test_their_sizes(model, limit):
+    assert 0 < sum(file.stat().st_size for file in bundled.MODELS[model].rglob("*")) <= limit
+
+
+@pytest.mark.parametrize("backend", ["onnx", "torch"])
+def test_fast_needs_no_hub_and_still_accepts_an_encoder(backend, encoder, tmp_path):
+    offline = os.environ | {"HF_HUB_OFFLINE": "1", "HF_HOME": str(tmp_path)}
+    command = [*LSGN_SRL, "label", ROOT / "fixtures/demo.txt", "--backend", backend]
+    assert '"sense": "sell.01"' in run([*command, "--encoder", encoder], env=offline).stdout
+
+
+def test_fast_answers_alike_on_both_backends_and_in_any_batch(cli):
+    def answers(*options):
+        return without_scores(json_lines(cli("label", GOLD, *options).out))
+
+    assert answers("--precision", "float32") == answers("--backend", "torch")
+    assert answers() == answers("--batch-tokens", 1)
+
+
+@pytest.fixture(scope="module", params=bundled.MODELS)
+def name(request):
+    return request.param
 
 
 @pytest.fixture(scope="module")
-def accurate():
-    return lsgn_srl.load("accurate")
+def each(name):
+    return lsgn_srl.load(name)
 
 
 def verbs_of(labeller, text):
@@ -75,8 +97,8 @@ def verbs_of(labeller, text):
     return {verb["verb"]: verb for verb in answer["verbs"]}
 
 
-def test_accurate_says_what_each_role_means(accurate):
-    verbs = verbs_of(accurate, "Her rejection came after Omar sold the boat to Ida.")
+def test_each_says_what_each_role_means(each):
+    verbs = verbs_of(each, "Her rejection came after Omar sold the boat to Ida.")
     assert (verbs["rejection"]["pos"], verbs["rejection"]["lemma"]) == ("noun", "reject")
     assert (verbs["sold"]["pos"], verbs["sold"]["sense"]) == ("verb", "sell.01")
     meanings = {a["text"]: a["meaning"].lower() for a in verbs["sold"]["arguments"]}
@@ -90,23 +112,23 @@ def test_accurate_says_what_each_role_means(accurate):
         ("Ida picked it up", "B-ARG0 B-V B-ARG1 B-C-V"),
     ],
 )
-def test_accurate_marks_particles(accurate, text, tags):
-    verb = verbs_of(accurate, text)["picked"]
+def test_each_marks_particles(each, text, tags):
+    verb = verbs_of(each, text)["picked"]
     assert (verb["lemma"], verb["tags"]) == ("pick_up", tags.split())
 
 
-def test_accurate_knows_rolesets_that_it_was_not_trained_on(accurate):
-    trained = (bundled.MODELS["accurate"] / "vocabulary/sense_labels.txt").read_text("utf-8")
+def test_each_knows_rolesets_that_it_was_not_trained_on(each, name):
+    trained = (bundled.MODELS[name] / "vocabulary/sense_labels.txt").read_text("utf-8")
     assert "whittle" not in trained
-    assert verbs_of(accurate, "Omar whittled a spoon.")["whittled"]["sense"] == "whittle.01"
+    assert verbs_of(each, "Omar whittled a spoon.")["whittled"]["sense"] == "whittle.01"
 
 
-def test_accurate_finds_an_argument_of_over_30_tokens(accurate):
+def test_each_finds_an_argument_of_over_30_tokens(each):
     clause = (
         "the old harbour wall, which the town built after the great storm, will need new stone "
         "along its whole northern side before the fishing boats return from the islands in the "
         "first week of May"
     )
-    arguments = verbs_of(accurate, f"Lena said that {clause}.")["said"]["arguments"]
+    arguments = verbs_of(each, f"Lena said that {clause}.")["said"]["arguments"]
     assert [a["text"] for a in arguments] == ["Lena", f"that {clause}"]
     assert arguments[1]["end"] - arguments[1]["start"] > 30

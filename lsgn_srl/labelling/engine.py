@@ -27,7 +27,7 @@ def word_classes(only: str | Iterable[str] | None, backend: Backend) -> tuple[st
         if kind not in PREDICATE_KINDS and f"{kind}s" not in PREDICATE_KINDS:
             raise SrlError(f"only takes {', '.join(PREDICATE_KINDS)}, not {kind!r}")
     if kinds and not backend.gives_word_classes:
-        raise SrlError("only needs a model that tells verbs from nouns, such as accurate")
+        raise SrlError("only needs a model that tells verbs from nouns, such as fast or accurate")
     return tuple(sorted({kind.removesuffix("s") for kind in kinds}))
 
 

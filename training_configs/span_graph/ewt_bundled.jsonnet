@@ -1,4 +1,4 @@
-// The recipe of the bundled English model. Half of the encoder stays frozen, and is not stored.
+// A small encoder on the open corpus alone. Half of it stays frozen, and need not be stored.
 local transformer = import '../lib/transformer.libsonnet';
 
 transformer.span_graph('lsgn_corpus', encoder='intfloat/e5-small-v2') {
