@@ -10,7 +10,7 @@ from contextlib import ExitStack
 
 import lsgn_srl
 from benchmarks import measuring
-from benchmarks.sides import PEERS, TRAINING_SIDES
+from benchmarks.sides import PEERS, TRAINING_SIDES, training_batches
 from benchmarks.startup import LSGN_SRL, first_answer_seconds
 from lsgn_srl import formats
 from lsgn_srl.scoring import score
@@ -61,6 +61,7 @@ def main() -> None:
     corpus = [sentence.words for sentence in formats.read(options.corpus)]
     size = options.rounds * options.sentences
     sample = [corpus[index * len(corpus) // size] for index in range(size)]
+    batches = training_batches(corpus, size)
     names = [n for n in (*TRAINING_SIDES, *options.models, *PEERS) if n not in options.skip]
 
     with ExitStack() as stack:
@@ -71,8 +72,10 @@ def main() -> None:
             pool.submit(measuring.start, name, options, corpus).result()
         totals = dict.fromkeys(names, measuring.Totals())
         for turn in range(options.rounds):
+            batched = [words for batch in batches[turn :: options.rounds] for words in batch]
             for name in names:
-                work = sample[turn :: options.rounds], name in TRAINING_SIDES
+                trains = name in TRAINING_SIDES
+                work = batched if trains else sample[turn :: options.rounds], trains
                 totals[name] += pools[name].submit(measuring.run, *work).result()
         few = sample[:: max(1, size // _LATENCY_SENTENCES)]
         labelling = [name for name in names if name not in TRAINING_SIDES]

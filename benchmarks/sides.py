@@ -5,6 +5,7 @@ does the same work on any scores, so weights do not change its time.
 """
 
 import argparse
+import math
 from collections.abc import Callable, Sequence
 
 import torch
@@ -26,6 +27,7 @@ _ENCODERS = {"lstm": "lsgn_alternating_highway_lstm", "alternating_lstm": "alter
 _BERT = "google-bert/bert-base-uncased"
 TRAINING_SIDES = tuple(_ENCODERS)
 PEERS = ("srl", "srl_bert")
+_TRAINING_BATCH = 80
 
 
 def _paper_lstm(name: str) -> Seq2SeqEncoder:
@@ -36,11 +38,23 @@ def _requests(sentences: Words) -> list[dict[str, str]]:
     return [{"sentence": " ".join(map(normalize, words))} for words in sentences]
 
 
+def training_batches(corpus: Words, size: int) -> list[Words]:
+    """``size`` sentences as training draws them: batches cut from the whole corpus by length."""
+    ordered = sorted(corpus, key=len)
+    ordered = [words for words in ordered for _ in range(math.ceil(size / len(corpus)))]
+    sizes = [len(batch) for batch in chunked(range(size), _TRAINING_BATCH)]
+    middles = [(2 * index + 1) * len(ordered) // (2 * len(sizes)) for index in range(len(sizes))]
+    starts = [
+        max(0, min(m - n // 2, len(ordered) - n)) for m, n in zip(middles, sizes, strict=True)
+    ]
+    return [ordered[start : start + n] for start, n in zip(starts, sizes, strict=True)]
+
+
 def _training(name: str, device: str) -> Side:
     encoder = _paper_lstm(name).to(device)
 
     def side(sentences: Words) -> int:
-        for batch in chunked(sorted(sentences, key=len), 80):  # As training draws them.
+        for batch in chunked(sentences, _TRAINING_BATCH):
             lengths = torch.tensor([len(words) for words in batch])
             mask = (torch.arange(int(lengths.max())) < lengths[:, None]).to(device)
             encoder(torch.randn(*mask.shape, 200, device=device), mask).sum().backward()

@@ -119,8 +119,8 @@ def test_each_marks_particles(each, text, tags):
 
 def test_each_knows_rolesets_that_it_was_not_trained_on(each, name):
     trained = (bundled.MODELS[name] / "vocabulary/sense_labels.txt").read_text("utf-8")
-    assert "whittle" not in trained
-    assert verbs_of(each, "Omar whittled a spoon.")["whittled"]["sense"] == "whittle.01"
+    assert "burnish" not in trained
+    assert verbs_of(each, "Omar burnished a spoon.")["burnished"]["sense"] == "burnish.01"
 
 
 def test_each_finds_an_argument_of_over_30_tokens(each):

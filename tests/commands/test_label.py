@@ -118,6 +118,7 @@ def test_bad_options(refusal, options, message):
 
 def test_without_a_network_or_a_cache_one_line_says_what_to_do(tmp_path):
     offline = os.environ | {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path)}
-    done = subprocess.run([*LSGN_SRL, "label", REQUESTS], env=offline, capture_output=True)
+    command = [*LSGN_SRL, "label", REQUESTS, "--model", "accurate"]
+    done = subprocess.run(command, env=offline, capture_output=True)
     [line] = done.stderr.splitlines()
     assert done.returncode == 1 and b"--encoder FOLDER" in line
