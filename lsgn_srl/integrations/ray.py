@@ -2,12 +2,19 @@
 
 import logging
 import os
+import site
+import tempfile
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 from lsgn_srl.api import load
 from lsgn_srl.errors import SrlError
 from lsgn_srl.extraction.parts import PartedJob
+
+_QUIET = {"logging_level": logging.ERROR, "log_to_driver": False}
 
 
 class _PartWorker:
@@ -30,18 +37,47 @@ class _PartWorker:
         return {"number": [number], "fault": [fault]}
 
 
-def _connect(ray: Any, address: str | None, cpus: int) -> None:
-    quiet = {"logging_level": logging.ERROR, "log_to_driver": False}
-    if address is None:
-        os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
-        # Only the parts' numbers pass through Ray's store.
-        local = {"include_dashboard": False, "object_store_memory": 200_000_000}
-        ray.init("local", num_cpus=cpus, _node_ip_address="127.0.0.1", **local, **quiet)
-        return
+@contextmanager
+def _local_ray(ray: Any, cpus: int) -> Iterator[None]:
+    """Ray on this machine alone.
+
+    As it starts, Ray asks three clouds' metadata addresses where it runs, even with its usage
+    statistics off, unless a file in the home folder tells it. So its own processes get a home with
+    that file, and the workers get the user's home back.
+    """
+    homes = {name: str(Path.home()) for name in ("HOME", "USERPROFILE")}
+    with tempfile.TemporaryDirectory(prefix="lsgn-srl-ray-") as home:
+        Path(home, "ray_bootstrap_config.yaml").write_text("provider: {type: local}\n")
+        variables = dict.fromkeys(homes, home) | {
+            "PYTHONUSERBASE": site.getuserbase(),
+            "RAY_USAGE_STATS_ENABLED": "0",
+        }
+        with patch.dict(os.environ, variables):
+            ray.init(
+                "local",
+                num_cpus=cpus,
+                include_dashboard=False,
+                object_store_memory=200_000_000,  # Only the parts' numbers pass through it.
+                runtime_env={"env_vars": homes},
+                _node_ip_address="127.0.0.1",
+                **_QUIET,
+            )
+        try:
+            yield
+        finally:
+            ray.shutdown()
+
+
+@contextmanager
+def _cluster(ray: Any, address: str) -> Iterator[None]:
     try:
-        ray.init(address, **quiet)
+        ray.init(address, **_QUIET)
     except (ConnectionError, ValueError) as error:
         raise SrlError(f"cannot reach the Ray cluster {address!r}: {error}") from None
+    try:
+        yield
+    finally:
+        ray.shutdown()
 
 
 def do_parts(
@@ -60,8 +96,7 @@ def do_parts(
     threads = model.get("threads") or 1
     # Ray shows each worker its own GPU alone.
     model = {**model, "threads": threads, "device": "cuda" if on_gpus else "cpu"}
-    _connect(ray, address, (workers or 1) * threads)
-    try:
+    with _cluster(ray, address) if address else _local_ray(ray, (workers or 1) * threads):
         resources = ray.cluster_resources()
         room = int(resources.get("GPU", 0) if on_gpus else resources.get("CPU", 0) // threads)
         if room < (workers or 1):
@@ -84,5 +119,3 @@ def do_parts(
                 if fault:
                     raise SrlError(str(fault))
                 yield number
-    finally:
-        ray.shutdown()

@@ -2,10 +2,13 @@ import os
 import signal
 import subprocess
 import time
+from pathlib import Path
+from types import SimpleNamespace
 
 import pandas
 
 import lsgn_srl
+from lsgn_srl.integrations.ray import _local_ray
 from tests.support import EXPORT, LSGN_SRL, run
 
 
@@ -36,3 +39,21 @@ def test_a_job_that_is_killed_and_run_again_loses_and_doubles_nothing(tmp_path):
     found = pandas.read_parquet(out)[["id", "sentence_index", "predicate"]].values.tolist()
     assert found == [[row["id"], row["sentence_index"], row["predicate"]] for row in expected]
     assert len(found) >= len(texts) and not list(out.rglob(".partial-*"))
+
+
+def test_a_local_ray_asks_no_cloud_where_it_runs(monkeypatch, tmp_path):
+    """Ray's own start-up check, with a stand-in for the function that would send the requests."""
+    from ray._common.usage import usage_lib
+
+    asked, homes = [], []
+    monkeypatch.setattr(usage_lib, "get_cloud_from_metadata_requests", lambda: asked.append(1))
+    monkeypatch.setenv("HOME", str(tmp_path))
+
+    def start(*_, runtime_env, **__):
+        usage_lib.get_cluster_config_to_report(os.path.expanduser("~/ray_bootstrap_config.yaml"))
+        homes.append(runtime_env["env_vars"]["HOME"])
+
+    with _local_ray(SimpleNamespace(init=start, shutdown=lambda: None), 1):
+        assert not asked and homes == [str(Path.home())] == [str(tmp_path)]
+    start(runtime_env={"env_vars": os.environ})
+    assert asked and not list(tmp_path.iterdir())
