@@ -1,10 +1,14 @@
 """Every fix for AllenNLP 2.10.1: for its own faults, and for libraries newer than its pins."""
 
 import inspect
+import tarfile
 import zipfile
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
+from unittest.mock import patch
 
 import numpy
 import torch
@@ -57,11 +61,16 @@ def _whole_checkpoints(
 
 
 def _archive_whole(wrapped: Callable[..., str], _: Any, args: Any, kwargs: Any) -> str:
-    """AllenNLP writes ``model.tar.gz`` in place, so a kill leaves half an archive by that name."""
+    """AllenNLP writes ``model.tar.gz`` in place, so a kill leaves half an archive by that name.
+
+    It also compresses at gzip's best level, which takes minutes on an encoder's weights and saves
+    little. At level 0 the file is still gzip's.
+    """
     given = inspect.signature(wrapped).bind(*args, **kwargs).arguments
     target = Path(given.get("archive_path") or given["serialization_dir"])
     target = target / "model.tar.gz" if target.is_dir() else target
-    with outputs.replacing(target) as scratch:
+    storing = SimpleNamespace(open=partial(tarfile.open, compresslevel=0))
+    with outputs.replacing(target) as scratch, patch("allennlp.models.archival.tarfile", storing):
         wrapped(**given | {"archive_path": scratch})
     return str(target)
 
