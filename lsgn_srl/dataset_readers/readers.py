@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import chain
 from typing import Any, ClassVar, Optional
 
 from allennlp.data import Batch, DatasetReader, Field, Instance, Token, TokenIndexer, Vocabulary
@@ -11,6 +10,7 @@ from allennlp.data.token_indexers import SingleIdTokenIndexer
 
 from lsgn_srl import formats
 from lsgn_srl.corpora.casual import with_casual_copies
+from lsgn_srl.corpora.joining import Treebank
 from lsgn_srl.dataset_readers.example_field import ExampleField
 from lsgn_srl.dataset_readers.tagger_fields import tagger_instance
 from lsgn_srl.errors import SrlError
@@ -38,6 +38,9 @@ class CorpusReader(DatasetReader):
         tagger_fields: Yield these fields for other people's models, one instance a predicate.
             allennlp-models' ``srl`` takes ``tokens``, ``verb_indicator``, ``tags`` and
             ``metadata``, and AllenNLP's ``simple_tagger`` all but the second.
+        headline_copies: Like ``casual_copies``, in capitals or without English articles or both.
+        trees: A CoNLL-U file or folder, whose trees and ratings go to the sentences that have the
+            same words. Meant for training data only.
     """
 
     format: ClassVar[str | None] = None
@@ -53,6 +56,8 @@ class CorpusReader(DatasetReader):
         encoding: str = UTF_8,
         role_rules: Optional[dict[str, str]] = None,
         tagger_fields: Optional[list[str]] = None,
+        headline_copies: float = 0.0,
+        trees: Optional[str] = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(
@@ -64,15 +69,14 @@ class CorpusReader(DatasetReader):
         self.give_predicates = give_predicates
         self.max_length = max_length
         self.language = language
-        self.casual_copies = casual_copies
+        self.casual_copies, self.headline_copies = casual_copies, headline_copies
+        self.trees = trees
         self.encoding, self.role_rules = encoding, role_rules or {}
         self.tagger_fields = tagger_fields
 
     def _read(self, file_path: PathLike | list[PathLike]) -> Iterator[Instance]:
         paths = file_path if isinstance(file_path, list) else [file_path]
-        for sentence in self.shard_iterable(
-            chain.from_iterable(map(self._usable_sentences, paths))
-        ):
+        for sentence in self.shard_iterable(self._sentences(paths)):
             views = [sentence]
             if self.per_predicate:
                 views = [replace(sentence, frames=(frame,)) for frame in sentence.frames]
@@ -80,11 +84,20 @@ class CorpusReader(DatasetReader):
                 given = view.predicates if self.give_predicates else None
                 yield self.text_to_instance(Example(view, labelled=True, predicates=given))
 
-    def _usable_sentences(self, path: PathLike) -> Iterator[Sentence]:
+    def _sentences(self, paths: Sequence[PathLike]) -> Iterator[Sentence]:
+        treebank = Treebank(self.trees, self.encoding) if self.trees else None
+        for path in paths:
+            yield from self._usable_sentences(path, treebank)
+        if treebank and not treebank.matches:
+            raise SrlError(f"{self.trees}: no sentence has the words of one in {paths[0]}")
+
+    def _usable_sentences(self, path: PathLike, treebank: Treebank | None) -> Iterator[Sentence]:
         found = False
         sentences = require_words(formats.read(path, self.format, encoding=self.encoding))
         sentences = with_roles_renamed(sentences, self.role_rules)
-        for sentence in with_casual_copies(sentences, self.casual_copies):
+        if treebank:
+            sentences = map(treebank.joined, sentences)
+        for sentence in with_casual_copies(sentences, self.casual_copies, self.headline_copies):
             fits = 0 < len(sentence) <= (self.max_length or len(sentence))
             if fits and (sentence.frames or not self.per_predicate):
                 found = True

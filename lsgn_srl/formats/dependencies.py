@@ -2,7 +2,7 @@
 
 CoNLL-2009 and Universal Propositions 1.0 put each role on its head, in a column a predicate, and
 heads are widened to spans. Release 2.0 lists spans on the predicate's row. Plain CoNLL-U gives
-sentences without frames.
+sentences without frames. Its trees are kept, and so is a ``Happened=RATING`` in its last column.
 """
 
 import re
@@ -14,7 +14,7 @@ from lsgn_srl import limits
 from lsgn_srl.files import Line
 from lsgn_srl.formats import columns
 from lsgn_srl.formats.columns import Block
-from lsgn_srl.structures import Argument, Frame, Sentence, roles
+from lsgn_srl.structures import Argument, Frame, Sentence, roles, trees
 from lsgn_srl.structures.heads import Tree
 from lsgn_srl.structures.sentence import split_roleset
 
@@ -22,6 +22,8 @@ BLANK = "_"
 # Contractions such as 4-5, and empty nodes such as 8.1, are not words.
 _NOT_A_WORD = re.compile(r"\d+[-.]\d+\s")
 _SPAN = re.compile(r"([^:|]+):(\d+)-(\d+)")
+_RATING = re.compile(r"(?:^|\|)Happened=([^|]*)", re.I)
+_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)")
 _WORDLESS = re.compile(r"#\s*global\.columns\s*=\s*ID\s+UP:")
 
 
@@ -94,8 +96,25 @@ def _marked(cells: Sequence[str]) -> dict[int, str]:
     return {row: cell for row, cell in enumerate(cells) if cell != BLANK}
 
 
-def _sentence(block: Block, frames: Iterable[Frame], tags: Sequence[str]) -> Sentence:
-    layers = {} if set(tags) == {BLANK} else {"pos": tuple(tags)}
+def _ratings(block: Block) -> Iterator[str]:
+    for line, cell in zip(block.lines, block.columns[9], strict=True):
+        match = _RATING.search(cell)
+        if match and not _NUMBER.fullmatch(match[1]):
+            raise line.error(f"Happened must be a number from -1 to 1, not {match[1]!r}")
+        yield match[1] if match else BLANK
+
+
+def _tree_layers(block: Block) -> dict[str, tuple[str, ...]]:
+    """A tree that is not whole is left out."""
+    tags, parents, relations = (block.columns[number] for number in (3, 6, 7))
+    layers = {trees.TAGS: tags, trees.RATINGS: tuple(_ratings(block))}
+    if all(cell.isdecimal() and int(cell) <= len(parents) for cell in parents):
+        layers |= {trees.PARENTS: parents, trees.RELATIONS: relations}
+    return layers
+
+
+def _sentence(block: Block, frames: Iterable[Frame], **cells: Sequence[str]) -> Sentence:
+    layers = {name: tuple(column) for name, column in cells.items() if set(column) != {BLANK}}
     found = tuple(frames)
     with block.lines[0].blamed():
         return Sentence(block.columns[1], found, layers, origin=block.lines[0].place)
@@ -123,7 +142,7 @@ def read_conllu(lines: Iterable[Line]) -> Iterator[Sentence]:
             frames = list(_listed(block, _marked(table[10])))
         elif len(table) > 10:
             frames = _widened(block, _marked(table[10]), 11, table[6:8])
-        yield _sentence(block, frames, table[3])
+        yield _sentence(block, frames, pos=table[3], **_tree_layers(block))
 
 
 def read_conll2009(lines: Iterable[Line]) -> Iterator[Sentence]:
@@ -134,4 +153,4 @@ def read_conll2009(lines: Iterable[Line]) -> Iterator[Sentence]:
             block.columns[gold + (set(block.columns[gold]) == {BLANK})] for gold in (4, 8, 10)
         )
         frames = _widened(block, _marked(block.columns[13]), 14, (heads, relations))
-        yield _sentence(block, frames, tags)
+        yield _sentence(block, frames, pos=tags)

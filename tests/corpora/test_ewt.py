@@ -1,9 +1,13 @@
+import json
 import shutil
 import threading
+import zipfile
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
+
+from lsgn_srl import formats
 
 SKELETON = """\
 google/ewt/email/00/a.xml 0 0 [WORD] NN (TOP(S(NP*) - - (ARG1*)
@@ -54,3 +58,20 @@ def test_another_revision_is_refused(refusal, tmp_path):
     (tmp_path / WORDS_FILE).write_text(WORDS.replace(":)\t", ":\t_\t_\t:\n2\t)\t"))
     assert "a.xml, sentence 2 (': -RRB-') does not fit: UD has 2 words" in refusal(*OPTIONS)
     assert not (tmp_path / "out").exists()
+
+
+def test_trees_and_ratings(cli, tmp_path):
+    rows = ["1 Rain _ NOUN NN _ 2 nsubj _ _", "2 fell _ VERB VBD _ 0 root _ _", ""]
+    rows.append("1 :) _ SYM NFP _ 0 root _ _")
+    (tmp_path / WORDS_FILE).write_text("\n".join(rows).replace(" ", "\t"))
+    folder = tmp_path / "ratings/decomp/data/2.0/normalized/sentence/annotations"
+    folder.mkdir(parents=True)
+    names = {"ewt-dev-1": {"sentence_id": "email-a-0001"}}
+    (tmp_path / "ratings/decomp/data/ud_ids.json").write_text(json.dumps(names))
+    node = {"ewt-dev-1-semantics-pred-2": {"factuality": {"factual": {"value": 0.9}}}}
+    with zipfile.ZipFile(folder / "factuality.zip", "w") as archive:
+        archive.writestr("factuality.json", json.dumps({"data": {"ewt-dev-1": node}}))
+    assert "Decompositional" in cli(*OPTIONS, "--ratings", "ratings").out
+    rain, smiley = formats.read(tmp_path / "out" / "dev.conllu")
+    assert (rain.layers["parents"], rain.layers["ratings"]) == (("2", "0"), ("_", "0.9000"))
+    assert "ratings" not in smiley.layers

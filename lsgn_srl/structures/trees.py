@@ -1,0 +1,98 @@
+"""What Universal Dependencies say of each word, and whether its event happened, as layers."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from lsgn_srl.structures.sentence import Sentence
+
+#: CoNLL-U's UPOS, HEAD and DEPREL, cell for cell. So parents count from 1, and a root has 0.
+TAGS, PARENTS, RELATIONS = "upos", "parents", "relations"
+#: A rating from -1, did not happen, to 1, did. Words without one have `BLANK`.
+RATINGS = "ratings"
+BLANK = "_"
+
+# A model has one output for each of these, so their order is part of its weights.
+TAG_NAMES = (
+    *("X", "ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM", "PART", "PRON"),
+    *("PROPN", "PUNCT", "SCONJ", "SYM", "VERB"),
+)
+RELATION_NAMES = (
+    *("dep", "acl", "advcl", "advmod", "amod", "appos", "aux", "case", "cc", "ccomp", "compound"),
+    *("conj", "cop", "det", "flat", "iobj", "mark", "nmod", "nsubj", "nummod", "obj", "punct"),
+    *("root", "xcomp"),
+)
+# The names of UD's first version, and distinctions that only one of its versions makes.
+_MERGED = {
+    "CONJ": "CCONJ",
+    "auxpass": "aux",
+    "compound:prt": "dep",
+    "dobj": "obj",
+    "name": "flat",
+    "neg": "advmod",
+    "nsubjpass": "nsubj",
+    "obl": "nmod",
+}
+
+
+class WordTree(NamedTuple):
+    """What a model says of each word. Parents count from 0, and a root has -1."""
+
+    parents: list[int]
+    relations: list[str]
+    tags: list[str]
+
+
+def label_number(cell: str, names: Sequence[str]) -> int:
+    """The place of a tag or a relation among ``names``. The first name stands for all others."""
+    universal = _MERGED.get(cell, cell).partition(":")[0]
+    name = _MERGED.get(universal, universal)
+    return names.index(name) if name in names else 0
+
+
+def parents_of(sentence: Sentence) -> list[int] | None:
+    """Counted from 0, and a root has -1."""
+    cells = sentence.layers.get(PARENTS)
+    return None if cells is None else [int(cell) - 1 for cell in cells]
+
+
+def roots(start: int, end: int, parents: Sequence[int]) -> Counter[int]:
+    """The words of a span whose parent is outside it, each with how many words it stands over.
+
+    A model's parents can form a cycle. The word through which it is entered counts as a root.
+    """
+    root_of: dict[int, int] = {}
+    for word in range(start, end):
+        path = []
+        while word not in root_of:
+            path.append(word)
+            root_of[word] = word
+            if start <= parents[word] < end:
+                word = parents[word]
+        root = root_of[word]
+        for passed in path:
+            root_of[passed] = root
+    return Counter(root_of.values())
+
+
+def head_of(start: int, end: int, tree: WordTree) -> int:
+    """The root over the most words. Among equals it is the last, and punctuation is passed over."""
+    if end - start == 1:
+        return start
+    sizes = roots(start, end, tree.parents)
+    return max(sizes, key=lambda root: (tree.tags[root] != "PUNCT", sizes[root], root))
+
+
+def chances(sentence: Sentence) -> dict[int, float]:
+    """For the words where it is known, the probability that their event happened.
+
+    An auxiliary shares its verb's. Raters judge main verbs only, and a model would otherwise
+    never learn to answer for "be" and "have".
+    """
+    ratings = enumerate(sentence.layers.get(RATINGS, ()))
+    known = {i: (min(max(float(cell), -1), 1) + 1) / 2 for i, cell in ratings if cell != BLANK}
+    if known and (parents := parents_of(sentence)):
+        for word, relation in enumerate(sentence.layers.get(RELATIONS, ())):
+            if relation.startswith("aux") and parents[word] in known:
+                known.setdefault(word, known[parents[word]])
+    return known | {f.predicate: f.happened for f in sentence.frames if f.happened is not None}
