@@ -1,6 +1,7 @@
 """The figures of a model card that `lsgn-srl analyze` does not give."""
 
 import argparse
+import statistics
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -9,6 +10,7 @@ from lsgn_srl import Frame, Sentence, formats
 from lsgn_srl.propbank.rolesets import inventory
 from lsgn_srl.scoring import score
 from lsgn_srl.scoring.official import CORRECT, judge
+from lsgn_srl.structures import trees
 from lsgn_srl.structures.syntax import word_class
 
 Pairs = Sequence[tuple[Sentence, Sentence]]
@@ -104,14 +106,45 @@ def _frames(pairs: Pairs, train: Sequence[Sentence]) -> None:
     )
 
 
+def _heads(pairs: Pairs, treebank: Sequence[Sentence]) -> None:
+    outcomes = []
+    for (gold, found), tree in zip(pairs, treebank, strict=True):
+        parents = trees.parents_of(tree) or []
+        right = {(f.predicate, argument) for f in gold.frames for argument in f.arguments}
+        for predicate, a in ((f.predicate, a) for f in found.frames for a in f.arguments):
+            roots = [word for word in range(*a.span) if not a.span.covers(parents[word])]
+            if (predicate, a) in right and a.end - a.start > 1 and len(roots) == 1:
+                outcomes.append(a.head == roots[0])
+    _share("heads right, in right arguments of several words that have one root", outcomes)
+
+
+def _happened(pairs: Pairs, treebank: Sequence[Sentence]) -> None:
+    rated, answered = 0, []
+    for (_, found), tree in zip(pairs, treebank, strict=True):
+        chances = {frame.predicate: frame.happened for frame in found.frames}
+        for word, cell in enumerate(tree.layers.get(trees.RATINGS, ())):
+            rated += cell != trees.BLANK
+            if cell != trees.BLANK and chances.get(word) is not None:
+                answered.append((float(cell), chances[word]))
+    correlation = statistics.correlation(*zip(*answered, strict=True))
+    print(f"happened: Pearson's r {correlation:.3f}, on {len(answered)} of {rated} rated verbs")
+    clear = [(rating > 0) == (chance > 0.5) for rating, chance in answered if abs(rating) > 0.75]
+    _share("happened right, where the rating is beyond 0.75 either way", clear)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.quality", description=__doc__)
     for name in ("train", "gold", "predictions"):
         parser.add_argument(name)
+    parser.add_argument("--trees", help="the gold sentences' trees and ratings, as CoNLL-U")
     options = parser.parse_args()
     pairs = list(zip(formats.read(options.gold), formats.read(options.predictions), strict=True))
     _arguments(pairs)
     _frames(pairs, list(formats.read(options.train)))
+    if options.trees:
+        treebank = list(formats.read(options.trees))
+        _heads(pairs, treebank)
+        _happened(pairs, treebank)
 
 
 if __name__ == "__main__":

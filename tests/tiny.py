@@ -6,7 +6,7 @@ import string
 import numpy
 
 from lsgn_srl import formats
-from tests.support import CONFIGS, GOLD, own_logging
+from tests.support import CONFIGS, GOLD, TREES, own_logging
 
 ENCODER_SIZE = 16
 
@@ -71,7 +71,7 @@ def read_config(name, **variables):
     import _jsonnet
 
     variables = {"SRL_TRAIN": GOLD, "SRL_DEV": GOLD, "SRL_TAUGHT": GOLD} | variables
-    variables = {"SRL_ENCODER": "any", "SRL_LANGUAGE": "en"} | variables
+    variables = {"SRL_ENCODER": "any", "SRL_LANGUAGE": "en", "SRL_TREES": TREES} | variables
     settings = {key: str(value) for key, value in variables.items()}
     config = json.loads(_jsonnet.evaluate_file(str(CONFIGS / f"{name}.jsonnet"), ext_vars=settings))
     config["trainer"]["cuda_device"] = -1
@@ -83,7 +83,8 @@ def shrink(node, encoder):
     if isinstance(node, dict):
         if node.get("type") == "lsgn_transformer":
             node.update(model_name=str(encoder), revision=None)
-            node.get("transformer_kwargs", {}).pop("num_hidden_layers", None)
+            for size in "num_hidden_layers", "intermediate_size":
+                node.get("transformer_kwargs", {}).pop(size, None)
         if node.get("type") in ("lsgn_highway_bilstm", "lsgn_alternating_highway_lstm"):
             node["hidden_size"] = 6
         if node.get("type") == "lsgn_span_graph":

@@ -19,6 +19,7 @@ from torch import Tensor, nn
 
 from lsgn_srl.errors import SrlError
 from lsgn_srl.files import PathLike
+from lsgn_srl.modules.int8 import is_worth_int8
 from lsgn_srl.modules.transformer import TransformerEmbedder
 
 # The version is a buffer of the model, so that every route to an archive records it.
@@ -27,8 +28,6 @@ FORMAT_KEY = "archive_format"
 COMPACT_NAME = "weights.safetensors"
 CHECKSUM_NAME = "encoder.sha256"
 SCALE_SUFFIX = ".scale"
-#: Smaller layers gain nothing from int8, and include those whose outputs are the scores.
-SMALLEST_QUANTIZED = 30_000
 
 State = dict[str, Tensor]
 
@@ -66,16 +65,17 @@ def save_compact(model: nn.Module, folder: Path) -> None:
         (folder / CHECKSUM_NAME).write_text(encoder_checksum(model) + "\n")
 
 
-def quantized_state(model: nn.Module) -> State:
-    """With the large matrices of linear layers and embeddings in int8."""
+def quantized_state(model: nn.Module, *, seven_bits: bool) -> State:
+    """With the large matrices of linear layers and embeddings in int8.
+
+    A linear layer that keeps to seven bits cannot overflow on a CPU without VNNI.
+    """
     state = model.state_dict()
     for name, module in model.named_modules():
         key = f"{name}.weight"
-        if (
-            isinstance(module, nn.Linear | nn.Embedding)
-            and state[key].numel() >= SMALLEST_QUANTIZED
-        ):
-            scale = state[key].abs().amax(1, keepdim=True).clamp(min=1e-12) / 127
+        if is_worth_int8(module):
+            steps = 63 if seven_bits and isinstance(module, nn.Linear) else 127
+            scale = state[key].abs().amax(1, keepdim=True).clamp(min=1e-12) / steps
             state[key] = (state[key] / scale).round().to(torch.int8)
             state[key + SCALE_SUFFIX] = scale
     return state

@@ -2,7 +2,10 @@
 
 An export is a whole, compact archive with two additions: a manifest, and an ONNX graph for each
 precision. The graphs hold no weights, but point into the archive's ``weights.safetensors``.
-An int8 export also has a tiny graph that tests the CPU's 8-bit products.
+An int8 export whose weights use all eight bits also has a tiny graph that tests the CPU's products.
+
+Format 2 adds settings that have defaults, and outputs that the decoder takes where it finds them.
+So format 1 is read as it is.
 """
 
 import json
@@ -13,13 +16,11 @@ from lsgn_srl.decoding.graph_inputs import GraphSettings
 from lsgn_srl.errors import SrlError
 from lsgn_srl.labelling.word_pieces import PieceSettings
 
-EXPORT_FORMAT = 1
+EXPORT_FORMAT = 2
 MANIFEST_NAME = "export.json"
 TOKENIZER_NAME = "encoder/tokenizer.json"
 #: It answers whether this CPU overflows when it multiplies unsigned bytes by signed ones.
 PROBE_NAME = "overflows.onnx"
-#: The output of a graph that only a teacher gives. The others are those of `summarise`.
-WORD_VECTORS = "word_vectors"
 
 
 def graph_name(precision: str) -> str:

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy
 import onnxruntime
-from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from lsgn_srl import bundled
@@ -15,7 +14,6 @@ from lsgn_srl.backends.choice import ModelChoice, reopen
 from lsgn_srl.backends.export_format import (
     PROBE_NAME,
     TOKENIZER_NAME,
-    WORD_VECTORS,
     Manifest,
     graph_name,
 )
@@ -24,8 +22,8 @@ from lsgn_srl.decoding.graph_decoder import decode_graph
 from lsgn_srl.decoding.graph_inputs import Arrays, GraphSettings, check_decoding, graph_inputs
 from lsgn_srl.errors import SrlError
 from lsgn_srl.labelling.word_pieces import WordPieces, padded
-from lsgn_srl.structures import Frame
 from lsgn_srl.structures.example import Example
+from lsgn_srl.structures.reading import Reading
 from lsgn_srl.structures.spelling import normalize
 
 
@@ -54,13 +52,15 @@ def _session(path: Path, threads: int | None, *, unsigned_weights: bool = False)
 
 def _overflows(folder: Path) -> bool:
     """A CPU without VNNI does. Unsigned weights mend that, but take thrice as long with VNNI."""
+    if not (folder / PROBE_NAME).exists():  # The weights keep to seven bits.
+        return False
     [answer] = _session(folder / PROBE_NAME, 1).run(None, {"byte": numpy.array(255, numpy.uint8)})
     return bool(answer)
 
 
 class OnnxBackend:
     # A small batch stays in the CPU's cache.
-    batch_tokens = 250
+    batch_tokens = 350
 
     def __init__(self, folder: Path, manifest: Manifest, choice: ModelChoice) -> None:
         self._choice, self._settings = choice.anchored(), manifest.graph
@@ -68,7 +68,8 @@ class OnnxBackend:
             check_decoding(choice.decoding)
             self._settings = replace(self._settings, unique_core_roles=True)
         self.needs_predicates = self._settings.gold_predicates
-        self.gives_word_classes, self.language = self._settings.propbank, manifest.language
+        self.gives_word_classes = self._settings.gives_word_classes
+        self.language, self.longest_stretch = manifest.language, self._settings.longest_stretch
         precision = choice.precision or manifest.precisions[0]
         try:
             self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER_NAME))
@@ -85,7 +86,7 @@ class OnnxBackend:
         self._tokenizer.no_truncation()
         self._pieces = WordPieces(self._encode, manifest.pieces)
         self._inputs = [item.name for item in self._session.get_inputs()]
-        self._outputs = [o.name for o in self._session.get_outputs() if o.name != WORD_VECTORS]
+        self._outputs = [item.name for item in self._session.get_outputs()]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return reopen, (self._choice,)
@@ -93,15 +94,11 @@ class OnnxBackend:
     def _encode(self, words: list[str]) -> list[list[int]]:
         return [self._tokenizer.encode(word, add_special_tokens=False).ids for word in words]
 
-    def _run(self, examples: Sequence[Example], outputs: list[str]) -> Arrays:
+    def length(self, example: Example) -> int:
+        return self._pieces.count([*map(normalize, example.sentence.words)])
+
+    def label(self, examples: Sequence[Example]) -> list[Reading]:
         inputs = network_inputs(self._pieces, self._settings, examples)
         with room_for(examples):
-            arrays = self._session.run(outputs, {name: inputs[name] for name in self._inputs})
-        return dict(zip(outputs, arrays, strict=True))
-
-    def label(self, examples: Sequence[Example]) -> list[tuple[Frame, ...]]:
-        return decode_graph(self._settings, self._run(examples, self._outputs), examples)
-
-    def teach(self, examples: Sequence[Example]) -> tuple[list[tuple[Frame, ...]], NDArray[Any]]:
-        arrays = self._run(examples, [*self._outputs, WORD_VECTORS])
-        return decode_graph(self._settings, arrays, examples), arrays[WORD_VECTORS]
+            arrays = self._session.run(self._outputs, {name: inputs[name] for name in self._inputs})
+        return decode_graph(self._settings, dict(zip(self._outputs, arrays, strict=True)), examples)

@@ -8,7 +8,6 @@ from typing import Any
 
 import torch
 from allennlp.nn.util import move_to_device
-from numpy.typing import NDArray
 
 from lsgn_srl.archives.loading import load_folder
 from lsgn_srl.backends.choice import ModelChoice, reopen
@@ -17,10 +16,10 @@ from lsgn_srl.backends.torch_int8 import quantize
 from lsgn_srl.dataset_readers.readers import CorpusReader
 from lsgn_srl.errors import SrlError
 from lsgn_srl.labelling.engine import Engine
-from lsgn_srl.models.base import Frames, SrlModel
-from lsgn_srl.models.span_graph import SpanGraph
+from lsgn_srl.models.base import SrlModel
 from lsgn_srl.modules.adapters import merge_adapters
 from lsgn_srl.structures.example import Example
+from lsgn_srl.structures.reading import Reading
 
 # On a CPU a small batch stays in the cache; a GPU wants work.
 _CPU_TOKENS, _GPU_TOKENS = 1_000, 16_000
@@ -34,6 +33,7 @@ class TorchBackend:
         self.needs_predicates = model.needs_predicates
         self.gives_word_classes, self.language = model.gives_word_classes, reader.language
         self.batch_tokens = _CPU_TOKENS if model.device.type == "cpu" else _GPU_TOKENS
+        self.longest_stretch = model.longest_stretch
         self._half = choice is not None and choice.precision == "half"
         self._lock = RLock()  # Hugging Face's tokenizers refuse a second thread.
 
@@ -69,18 +69,13 @@ class TorchBackend:
             tokens = self.reader.batch(examples, self.model.vocab).get("tokens", {})
             return self.model.score(move_to_device(tokens, self.model.device), examples)
 
-    @torch.no_grad()
-    def label(self, examples: Sequence[Example]) -> list[Frames]:
-        with self._lock, room_for(examples):
-            return self.model.decode(self.score(examples), examples)
+    def length(self, example: Example) -> int:
+        return len(example)
 
     @torch.no_grad()
-    def teach(self, examples: Sequence[Example]) -> tuple[list[Frames], NDArray[Any]]:
-        if not isinstance(self.model, SpanGraph):
-            raise SrlError("a teacher must be a span graph")
+    def label(self, examples: Sequence[Example]) -> list[Reading]:
         with self._lock, room_for(examples):
-            scored = self.score(examples)
-            return self.model.decode(scored, examples), scored.scores.context.float().cpu().numpy()
+            return self.model.read(self.score(examples), examples)
 
 
 def torch_of(engine: Engine) -> TorchBackend:

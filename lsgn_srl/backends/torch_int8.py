@@ -6,9 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from lsgn_srl.errors import SrlError
-
-# Smaller layers gain nothing from int8, and include those whose outputs are the scores.
-_SMALLEST_QUANTIZED = 50_000
+from lsgn_srl.modules.int8 import is_worth_int8
 
 
 class _Int8Linear(nn.Module):
@@ -38,7 +36,7 @@ class _Int8Linear(nn.Module):
 def quantize(model: nn.Module) -> None:
     for parent in list(model.modules()):
         for name, child in parent.named_children():
-            if type(child) is nn.Linear and child.weight.numel() >= _SMALLEST_QUANTIZED:
+            if type(child) is nn.Linear and is_worth_int8(child):
                 try:
                     setattr(parent, name, _Int8Linear(child))
                 except (ImportError, AttributeError, NotImplementedError):

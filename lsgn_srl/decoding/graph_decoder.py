@@ -10,10 +10,11 @@ from lsgn_srl.decoding.graph_inputs import Arrays, GraphSettings
 from lsgn_srl.decoding.span_dp import Candidate, best_arguments
 from lsgn_srl.propbank.meanings import explain, permits
 from lsgn_srl.propbank.rolesets import inventory
-from lsgn_srl.structures import Argument, Frame, Sentence, roles
+from lsgn_srl.structures import Argument, Frame, Sentence, roles, trees
 from lsgn_srl.structures.example import Example
+from lsgn_srl.structures.reading import Reading
 from lsgn_srl.structures.sentence import split_roleset
-from lsgn_srl.structures.syntax import WORD_CLASSES
+from lsgn_srl.structures.syntax import WORD_CLASSES, class_of_tag
 
 # The roles can overturn the best sense in favour of one of the next best.
 _SENSES_WEIGHED = 3
@@ -27,6 +28,20 @@ class _Predicate(NamedTuple):
     offers: Sequence[Candidate]
     sense_scores: Sequence[float]
     word_class: str | None
+    happened: float | None
+
+
+def _tree(outputs: Arrays, row: int, length: int) -> trees.WordTree | None:
+    if "parents" not in outputs:
+        return None
+    parents, relations, tags = (
+        outputs[name][row, :length].tolist() for name in trees.WordTree._fields
+    )
+    return trees.WordTree(
+        [-1 if parent == word else parent for word, parent in enumerate(parents)],
+        [trees.RELATION_NAMES[relation] for relation in relations],
+        [trees.TAG_NAMES[tag] for tag in tags],
+    )
 
 
 def _offers(settings: GraphSettings, outputs: Arrays) -> dict[tuple[int, int], list[Candidate]]:
@@ -79,7 +94,9 @@ def _verb(index: int, particles: Sequence[Candidate]) -> tuple[Argument, ...]:
     )
 
 
-def _frame(settings: GraphSettings, sentence: Sentence, predicate: _Predicate) -> Frame:
+def _frame(
+    settings: GraphSettings, sentence: Sentence, tree: trees.WordTree | None, predicate: _Predicate
+) -> Frame:
     senses, roleset = settings.senses, None
     if senses is None:
         chosen = best_arguments(predicate.offers, unique_core_roles=settings.unique_core_roles)
@@ -92,8 +109,9 @@ def _frame(settings: GraphSettings, sentence: Sentence, predicate: _Predicate) -
     arguments = []
     for start, end, role, _, probability in chosen:
         if role != roles.PARTICLE:
-            meanings = explain(roleset, role) if settings.propbank else ()
-            arguments.append(Argument(role, start, end, probability, *meanings))
+            meanings = explain(roleset, role) if settings.propbank else (None, None)
+            head = trees.head_of(start, end, tree) if tree else None
+            arguments.append(Argument(role, start, end, probability, *meanings, head=head))
     return Frame(
         predicate.position,
         tuple(arguments),
@@ -101,13 +119,14 @@ def _frame(settings: GraphSettings, sentence: Sentence, predicate: _Predicate) -
         **(split_roleset(roleset) if roleset else {}),
         score=max([predicate.confidence, *(candidate.probability for candidate in chosen)]),
         pos=predicate.word_class,
-        gloss=known.gloss or None if known else None,
+        gloss=known.gloss if known and known.gloss else None,
+        happened=predicate.happened if predicate.word_class in ("verb", None) else None,
     )
 
 
 def decode_graph(
     settings: GraphSettings, outputs: Arrays, examples: Sequence[Example]
-) -> list[tuple[Frame, ...]]:
+) -> list[Reading]:
     """``outputs`` is what the network's `summarise` gives."""
     offers = _offers(settings, outputs)
     indices = outputs["predicates"]  # (batch, slots), with -1 in an empty slot
@@ -117,14 +136,24 @@ def decode_graph(
     is_frame[outputs["pairs"][:, 0], outputs["pairs"][:, 1]] = True
 
     batch: list[list[Frame]] = [[] for _ in examples]
+    found = [_tree(outputs, row, len(example)) for row, example in enumerate(examples)]
     for row, slot in numpy.argwhere(is_frame).tolist():
-        place = row, slot
+        place, position, tree = (row, slot), int(indices[row, slot]), found[row]
+        word_class = class_of_tag(tree.tags[position]) if tree else None
         predicate = _Predicate(
-            int(indices[place]),
+            position,
             float(confidences[place]),
             offers.get(place, ()),
             outputs["sense_scores"][place].tolist() if "sense_scores" in outputs else (),
-            WORD_CLASSES[outputs["classes"][place]] if "classes" in outputs else None,
+            WORD_CLASSES[outputs["classes"][place]] if "classes" in outputs else word_class,
+            float(outputs["happened"][row, position]) if "happened" in outputs else None,
         )
-        batch[row].append(_frame(settings, examples[row].sentence, predicate))
-    return [tuple(sorted(frames, key=lambda frame: frame.predicate)) for frames in batch]
+        batch[row].append(_frame(settings, examples[row].sentence, tree, predicate))
+    return [
+        Reading(
+            tuple(sorted(batch[row], key=lambda frame: frame.predicate)),
+            found[row],
+            outputs["word_vectors"][row, : len(example)],
+        )
+        for row, example in enumerate(examples)
+    ]

@@ -34,6 +34,14 @@ class GraphSettings:
     #: Only the unary loss makes a predicate's score a probability.
     scores_predicates: bool
     unseen_roleset_bonus: float = 0.0
+    #: Whether the network gives each word's parent, relation and tag.
+    trees: bool = False
+    least_predicate_probability: float = 0.0
+    longest_stretch: int = 0
+
+    @property
+    def gives_word_classes(self) -> bool:
+        return self.propbank or self.trees
 
     @cached_property
     def trained_rolesets(self) -> frozenset[str]:
@@ -77,6 +85,9 @@ def graph_inputs(settings: GraphSettings, examples: Sequence[Example]) -> Arrays
         "may_be_predicate": may_be_predicate,
         "predicate_room": _room(predicate_counts, length),
     }
+    if least := settings.least_predicate_probability:
+        floors = [least if settings.given(example) is None else -1 for example in examples]
+        inputs["least_predicate"] = numpy.array(floors, numpy.float32)[:, None]
 
     widest = length if settings.proposals_per_word else min(length, settings.max_span_width)
     spans = widest * length - widest * (widest - 1) // 2

@@ -21,6 +21,7 @@ from lsgn_srl.files import PathLike
 from lsgn_srl.models.span_graph import SpanGraph
 from lsgn_srl.modules.adapters import merge_adapters
 from lsgn_srl.modules.bert_layers import is_bert_like
+from lsgn_srl.modules.int8 import RANGE
 from lsgn_srl.modules.transformer import TransformerEmbedder
 from lsgn_srl.structures import Sentence
 from lsgn_srl.structures.example import Example
@@ -59,10 +60,10 @@ def _check(loaded: Loaded, folder: Path, manifest: Manifest, shown: str) -> None
     """Tracing can freeze a size that an unfamiliar encoder computes in Python."""
     if "int8" in manifest.precisions:
         loaded.model.load_state_dict(weights.read_compact(folder / weights.COMPACT_NAME))
-    expected = TorchBackend(loaded.model, loaded.reader).label(_CHECKED)
+    expected = [found.frames for found in TorchBackend(loaded.model, loaded.reader).label(_CHECKED)]
     exported = OnnxBackend(folder, manifest, ModelChoice(shown, precision="float32"))
     try:
-        agrees = exported.label(_CHECKED) == expected
+        agrees = [found.frames for found in exported.label(_CHECKED)] == expected
     except Exception:  # ONNX Runtime's errors have no base class of their own.
         agrees = False
     if not agrees:
@@ -84,14 +85,17 @@ def export(
     precisions = ["int8", "float32"] if precision == "int8" else ["float32"]
     manifest = Manifest(precisions, loaded.reader.language, pieces.settings, model.settings)
     with new_archive(loaded, output, inputs=[shown]) as folder:
-        state = weights.quantized_state(model) if precision == "int8" else model.state_dict()
+        state = model.state_dict()
+        ranges = {k.removesuffix(RANGE): v.tolist() for k, v in state.items() if k.endswith(RANGE)}
+        if precision == "int8":
+            state = weights.quantized_state(model, seven_bits=bool(ranges))
         stored = folder / weights.COMPACT_NAME
         safetensors.torch.save_file({k: v.contiguous() for k, v in state.items()}, stored)
         graph = trace(model, network_inputs(pieces, model.settings, _TRACED))
         for name in precisions:
-            linked = link(graph, stored, integer_products=name == "int8")
+            linked = link(graph, stored, ranges, integer_products=name == "int8")
             (folder / graph_name(name)).write_bytes(linked.SerializeToString())
-        if precision == "int8":
+        if precision == "int8" and not ranges:
             (folder / PROBE_NAME).write_bytes(overflow_probe().SerializeToString())
         manifest.write(folder)
         _check(loaded, folder, manifest, shown)

@@ -4,11 +4,14 @@ ONNX Runtime's own dynamic quantization gives a whole batch one scale, so a sent
 depend on its neighbours. Here each row of the input has its own:
 
     x · Wᵀ ≈ (round(x / s) · Qᵀ) s t,  with s = max |x| / 127 by row, and W = Q t
+
+A layer that learned the range of its input has one fixed s instead, which takes fewer passes.
 """
 
 import json
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy
 import onnx
@@ -27,6 +30,8 @@ _CONSTANTS = {
 }
 # ONNX Runtime's operators beyond the standard.
 _RUNTIME = "com.microsoft"
+#: By the prefix of a layer's keys, the lowest and the highest input that it has learned to expect.
+Ranges = Mapping[str, Sequence[float]]
 # The input is there so that nothing is computed ahead of the run.
 _PROBE = """
 <ir_version: 8, opset_import: ["": 16]>
@@ -63,6 +68,33 @@ def _stored_tensors(path: Path) -> dict[str, TensorProto]:
     return tensors
 
 
+class _Linear(NamedTuple):
+    """The names of a linear layer's tensors in the graph."""
+
+    rows: str
+    weight: str
+    #: One name or none.
+    bias: tuple[str, ...]
+    output: str
+    is_matrix: bool
+
+
+def _as_linear(node: NodeProto, makers: Mapping[str, NodeProto]) -> _Linear | None:
+    """torch writes one as a Gemm, or as a MatMul with a Transpose of the weight and then an Add."""
+    inputs, output = node.input, node.output[0]
+    last = makers.get(inputs[-1]) if inputs else None
+    settings = {item.name: helper.get_attribute_value(item) for item in node.attribute}
+    if node.op_type == "Gemm" and settings.get("transB") and not settings.get("transA"):
+        return _Linear(inputs[0], inputs[1], tuple(inputs[2:]), output, is_matrix=True)
+    if node.op_type == "MatMul" and last is not None and last.op_type == "Transpose":
+        return _Linear(inputs[0], last.input[0], (), output, is_matrix=False)
+    if node.op_type == "Add" and last is not None and last.op_type == "MatMul":
+        product = _as_linear(last, makers)
+        if product and inputs[0] == product.weight.removesuffix("weight") + "bias":
+            return product._replace(bias=(inputs[0],), output=output)
+    return None
+
+
 class _Builder:
     """Collects nodes. One that is asked for twice is made once."""
 
@@ -90,41 +122,51 @@ class _Builder:
         scaled = self.add("Mul", rows, self.add("Reciprocal", step))
         return self.add("QuantizeLinear", scaled, "int8/one", "int8/zero")
 
-    def linear(self, node: NodeProto, weight: str, bias: str | None) -> None:
-        rows, to_name = node.input[0], node.output[0]
+    def _constant(self, value: numpy.generic) -> str:
+        return self.add("Constant", value=numpy_helper.from_array(numpy.array(value)))
+
+    def _product(
+        self, rows: str, step: str, zero: str, weight: str, *bias: str, to_name: str = ""
+    ) -> str:
+        values = self.add("Transpose", weight, perm=[1, 0])
+        scales = self.add("Reshape", weight + SCALE_SUFFIX, "int8/flat")
+        inputs = rows, values, step, scales, zero, *(("", *bias) if bias else ())
+        return self.add("MatMulIntegerToFloat", *inputs, to_name=to_name, domain=_RUNTIME)
+
+    def fixed_linear(self, layer: _Linear, low: float, high: float) -> None:
+        size = (high - low) / 255
+        step = self._constant(numpy.float32(size))
+        zero = self._constant(numpy.uint8(round(-low / size)))
+        rows = self.add("QuantizeLinear", layer.rows, step, zero)
+        self._product(rows, step, zero, layer.weight, *layer.bias, to_name=layer.output)
+
+    def linear(self, layer: _Linear) -> None:
+        rows = layer.rows
         largest = self.add("ReduceMax", self.add("Abs", rows), axes=[-1], keepdims=1)
         step = self.add("Mul", self.add("Max", largest, "int8/least"), "int8/step")
-        product = self.add(
-            "MatMulIntegerToFloat",
-            self._bytes(rows, step, is_matrix=node.op_type == "Gemm"),
-            self.add("Transpose", weight, perm=[1, 0]),
-            "int8/one",
-            self.add("Reshape", weight + SCALE_SUFFIX, "int8/flat"),
-            "int8/zero",
-            domain=_RUNTIME,
-        )
-        if bias is None:
-            self.add("Mul", product, step, to_name=to_name)
+        as_bytes = self._bytes(rows, step, layer.is_matrix)
+        product = self._product(as_bytes, "int8/one", "int8/zero", layer.weight)
+        if layer.bias:
+            self.add("Add", self.add("Mul", product, step), *layer.bias, to_name=layer.output)
         else:
-            self.add("Add", self.add("Mul", product, step), bias, to_name=to_name)
+            self.add("Mul", product, step, to_name=layer.output)
 
 
 def _rewritten(
-    nodes: list[NodeProto], in_int8: set[str], integer_products: bool
+    nodes: list[NodeProto], in_int8: set[str], ranges: Ranges, integer_products: bool
 ) -> list[NodeProto]:
-    """torch writes a linear layer as a Gemm, or as a MatMul with a Transpose of the weight."""
     built = _Builder()
-    transposes = {n.output[0]: n.input[0] for n in nodes if n.op_type == "Transpose"}
-    for node in nodes:
-        first, second, third = [*node.input, None, None, None][:3]
-        settings = {item.name: helper.get_attribute_value(item) for item in node.attribute}
-        is_plain_gemm = (
-            node.op_type == "Gemm" and settings.get("transB") and not settings.get("transA")
-        )
-        weight = second if is_plain_gemm else transposes.get(second or "")
-        if integer_products and weight in in_int8 and (is_plain_gemm or node.op_type == "MatMul"):
-            built.linear(node, weight, third)
-        elif node.op_type == "Gather" and first in in_int8 and not settings.get("axis"):
+    makers = {node.output[0]: node for node in nodes}
+    layers = [_as_linear(node, makers) if integer_products else None for node in nodes]
+    for node, layer in zip(nodes, layers, strict=True):
+        picks_rows = node.op_type == "Gather" and not any(item.i for item in node.attribute)
+        if layer is not None and layer.weight in in_int8:
+            low, high = ranges.get(layer.weight.removesuffix("weight"), (0, 0))
+            if low < high:
+                built.fixed_linear(layer, low, high)
+            else:
+                built.linear(layer)
+        elif picks_rows and node.input[0] in in_int8:
             values, scales = (
                 built.add("Gather", node.input[0] + end, node.input[1])
                 for end in ("", SCALE_SUFFIX)
@@ -139,7 +181,9 @@ def _rewritten(
     return built.nodes
 
 
-def link(traced: onnx.ModelProto, stored: Path, *, integer_products: bool) -> onnx.ModelProto:
+def link(
+    traced: onnx.ModelProto, stored: Path, ranges: Ranges, *, integer_products: bool
+) -> onnx.ModelProto:
     tensors = _stored_tensors(stored)
     in_int8 = {name for name, tensor in tensors.items() if tensor.data_type == TensorProto.INT8}
     graph = onnx.GraphProto()
@@ -147,7 +191,7 @@ def link(traced: onnx.ModelProto, stored: Path, *, integer_products: bool) -> on
 
     # From the outputs backward, keep what is needed.
     needed, nodes = {item.name for item in graph.output}, []
-    for node in reversed(_rewritten(list(graph.node), in_int8, integer_products)):
+    for node in reversed(_rewritten(list(graph.node), in_int8, ranges, integer_products)):
         if needed.intersection(node.output):
             needed.update(node.input)
             nodes.append(node)

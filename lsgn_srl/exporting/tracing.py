@@ -9,7 +9,6 @@ import onnx
 import torch
 from torch import Tensor, nn
 
-from lsgn_srl.backends.export_format import WORD_VECTORS
 from lsgn_srl.decoding.graph_inputs import Arrays
 from lsgn_srl.models.span_graph import SpanGraph
 from lsgn_srl.models.span_graph.network import GraphInputs, summarise
@@ -34,7 +33,7 @@ class _Whole(nn.Module):
         [(child, _)] = self.model.text_field_embedder.named_children()
         tokens = self.model.encode({child.removeprefix("token_embedder_"): words}, given["mask"])
         scores = self.model.network.score(tokens, GraphInputs(**given))
-        return {**summarise(scores, self.model.settings.null_score), WORD_VECTORS: scores.context}
+        return summarise(scores, self.model.settings.null_score)
 
     def forward(self, *tensors: Tensor) -> tuple[Tensor, ...]:
         return tuple(self.by_name(*tensors).values())

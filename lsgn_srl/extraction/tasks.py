@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from lsgn_srl import outputs
+from lsgn_srl.errors import SrlError
 from lsgn_srl.extraction.documents import Document
 from lsgn_srl.extraction.events import RowMaker
 from lsgn_srl.extraction.extractor import Tally, answered_sentences, document_jobs, extract_rows
@@ -42,11 +43,11 @@ class Lessons:
         unlabelled = ((job, [example.sentence for example in job.examples]) for job in jobs)
         examples = [Example(sentence) for _, _, sentence in answered_sentences(unlabelled, tally)]
         with outputs.writing(path) as stream:
-            for indices in engine.batches(examples):
-                batch = [examples[index] for index in indices]
-                for example, frames, rows in zip(batch, *engine.backend.teach(batch), strict=True):
-                    answer = to_answer(replace(example.sentence, frames=frames))
-                    if len(example) <= _MOST_VECTORS:
-                        answer[vectors.LAYER] = vectors.to_cells(rows[: len(example)])
-                    stream.write(dump_line(answer))
-                    tally.add(1, len(frames))
+            for example, (frames, _, rows) in zip(examples, engine.read(examples), strict=True):
+                if rows is None:
+                    raise SrlError("a teacher must be a span graph")
+                answer = to_answer(replace(example.sentence, frames=frames))
+                if len(example) <= _MOST_VECTORS:
+                    answer[vectors.LAYER] = vectors.to_cells(rows)
+                stream.write(dump_line(answer))
+                tally.add(1, len(frames))

@@ -17,7 +17,7 @@ def _score(item: Frame | Argument) -> dict[str, float]:
     return {} if item.score is None else {"score": round(item.score, 4)}
 
 
-def _known(**fields: str | None) -> dict[str, str]:
+def _known(**fields: object) -> dict[str, object]:
     return {name: value for name, value in fields.items() if value is not None}
 
 
@@ -43,7 +43,7 @@ def to_answer(sentence: Sentence) -> dict[str, Any]:
                 "char_start": offsets[argument.start].start,
                 "char_end": offsets[argument.end - 1].end,
                 **_score(argument),
-                **_known(meaning=argument.meaning, verbnet=argument.verbnet),
+                **_known(head=argument.head, meaning=argument.meaning, verbnet=argument.verbnet),
             }
             for argument in frame.arguments
         ]
@@ -56,6 +56,7 @@ def to_answer(sentence: Sentence) -> dict[str, Any]:
                 **(
                     _known(lemma=frame.lemma, pos=frame.pos, gloss=frame.gloss) if frame.pos else {}
                 ),
+                **({} if frame.happened is None else {"happened": round(frame.happened, 4)}),
                 **({"approximate": True} if frame.approximate else {}),
                 "description": _describe(sentence.words, tags),
                 "tags": tags,
@@ -84,6 +85,7 @@ def _read_frame(record: dict[str, Any], length: int) -> Frame:
                 optional_field(item, "score", int | float),
                 optional_field(item, "meaning", str),
                 optional_field(item, "verbnet", str),
+                optional_field(item, "head", int),
             )
             for item in field(record, "arguments", [dict])
         ]
@@ -101,6 +103,7 @@ def _read_frame(record: dict[str, Any], length: int) -> Frame:
         score=optional_field(record, "score", int | float),
         pos=optional_field(record, "pos", str),
         gloss=optional_field(record, "gloss", str),
+        happened=optional_field(record, "happened", int | float),
         **(split_roleset(roleset) if roleset else {}),
     )
     if tags is not None and "arguments" in record:

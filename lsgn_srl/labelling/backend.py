@@ -1,12 +1,10 @@
 """The boundary between labelling and whatever runs the model."""
 
 from collections.abc import Sequence
-from typing import Any, Protocol
+from typing import Protocol
 
-from numpy.typing import NDArray
-
-from lsgn_srl.structures import Frame
 from lsgn_srl.structures.example import Example
+from lsgn_srl.structures.reading import Reading
 
 
 class Backend(Protocol):
@@ -20,9 +18,11 @@ class Backend(Protocol):
     language: str
     #: The cost of a batch that suits the device; see `batching.cost`.
     batch_tokens: int
+    #: Above 0, a sentence of more words is given to it in `stretches`.
+    longest_stretch: int
 
-    def label(self, examples: Sequence[Example]) -> list[tuple[Frame, ...]]:
-        """The frames of one batch of sentences, none of them empty."""
+    def length(self, example: Example) -> int:
+        """What a batch pads: word pieces, or else words."""
 
-    def teach(self, examples: Sequence[Example]) -> tuple[list[tuple[Frame, ...]], NDArray[Any]]:
-        """The frames, and the vectors that a span graph found them from: (batch, length, dim)."""
+    def label(self, examples: Sequence[Example]) -> list[Reading]:
+        """One batch of sentences, none of them empty."""

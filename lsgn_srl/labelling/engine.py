@@ -5,12 +5,14 @@ from dataclasses import replace
 from itertools import islice
 
 from lsgn_srl.errors import SrlError
+from lsgn_srl.labelling import stretches
 from lsgn_srl.labelling.backend import Backend
 from lsgn_srl.labelling.batching import cost, group_by_length
 from lsgn_srl.labelling.requests import Job, make_job
 from lsgn_srl.splitting.splitter import Splitter
 from lsgn_srl.structures import Frame, Sentence
 from lsgn_srl.structures.example import Example
+from lsgn_srl.structures.reading import Reading
 from lsgn_srl.structures.syntax import PREDICATE_KINDS
 
 _PADDING_SHARE = 0.2
@@ -51,22 +53,34 @@ class Engine:
 
     def batches(self, examples: Sequence[Example]) -> Iterator[list[int]]:
         """The indices of the examples that have words, grouped by length."""
-        costs, budget = [cost(len(example)) for example in examples], self.batch_tokens
+        costs, budget = (
+            [cost(self.backend.length(example)) for example in examples],
+            self.batch_tokens,
+        )
         return group_by_length(costs, max_size=budget, max_padding=budget * _PADDING_SHARE)
 
     def _shows(self, frame: Frame) -> bool:
         is_hidden = self.hide_empty and not frame.arguments
         return not is_hidden and (not self.only or frame.pos in self.only)
 
+    def read(self, examples: Sequence[Example]) -> list[Reading]:
+        """All that the model says of each sentence, whatever ``hide_empty`` and ``only`` show."""
+        cuts = [stretches.cut(example, self.backend.longest_stretch) for example in examples]
+        parts = [stretch.example for cut in cuts for stretch in cut]
+        readings = [Reading(())] * len(parts)
+        for indices in self.batches(parts):
+            batch = [parts[index] for index in indices]
+            for index, reading in zip(indices, self.backend.label(batch), strict=True):
+                readings[index] = reading
+        in_order = iter(readings)
+        return [stretches.join(cut, list(islice(in_order, len(cut)))) for cut in cuts]
+
     def label(self, examples: Sequence[Example]) -> list[Sentence]:
         """Each example's sentence with the predicted frames in place of its own."""
-        sentences = [example.sentence for example in examples]
-        for indices in self.batches(examples):
-            batch = [Example(sentences[i], predicates=examples[i].predicates) for i in indices]
-            for index, frames in zip(indices, self.backend.label(batch), strict=True):
-                shown = tuple(filter(self._shows, frames))
-                sentences[index] = replace(sentences[index], frames=shown)
-        return sentences
+        return [
+            replace(example.sentence, frames=tuple(filter(self._shows, reading.frames)))
+            for example, reading in zip(examples, self.read(examples), strict=True)
+        ]
 
     def run(self, jobs: Iterable[Job | None]) -> Iterator[Answered]:
         """Answer jobs in order. At a ``None``, all that came before it are answered at once."""

@@ -1,12 +1,14 @@
 """Words as windows of word pieces, for training and for both backends."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy
 from numpy.typing import NDArray
+
+from lsgn_srl.structures import Span
 
 _CACHED_WORDS = 100_000
 # Tokenizing a longer word costs time and gives nothing that `max_word_pieces` would keep.
@@ -30,6 +32,17 @@ class Windows(NamedTuple):
     pieces: list[list[int]]
     #: The word that each piece is read for, or -1. A row can be shorter than its window.
     owners: list[list[int]]
+
+
+def overlapping(length: int, room: int) -> Iterator[tuple[Span, Span]]:
+    """Windows of at most ``room`` that overlap by half, each with the part that is read from it."""
+    margin, done = room // 4, 0
+    while done < length:
+        start = max(0, min(done - margin, length - room))
+        end = min(length, start + room)
+        stop = end if end == length else end - margin
+        yield Span(start, end), Span(done, stop)
+        done = stop
 
 
 class WordPieces:
@@ -59,19 +72,18 @@ class WordPieces:
                 cache[word] = pieces[: settings.max_word_pieces] or [settings.unknown]
         return [cache[word] for word in words]
 
+    def count(self, words: Sequence[str]) -> int:
+        return sum(map(len, self._split(words)))
+
     def windows(self, words: Sequence[str]) -> Windows:
         split = self._split(words)
         pieces = [piece for word in split for piece in word]
         owners = [index for index, word in enumerate(split) for _ in word]
-        opening, closing, room = self.settings.opening, self.settings.closing, self.settings.room
-        found, margin, done = Windows([], []), room // 4, 0
-        while done < len(pieces):
-            start = max(0, min(done - margin, len(pieces) - room))
-            end = min(len(pieces), start + room)
-            stop = end if end == len(pieces) else end - margin
-            found.pieces.append(opening + pieces[start:end] + closing)
-            found.owners.append([-1] * (len(opening) + done - start) + owners[done:stop])
-            done = stop
+        opening, closing, found = self.settings.opening, self.settings.closing, Windows([], [])
+        for seen, read in overlapping(len(pieces), self.settings.room):
+            found.pieces.append(opening + pieces[seen.start : seen.end] + closing)
+            unread = len(opening) + read.start - seen.start
+            found.owners.append([-1] * unread + owners[read.start : read.end])
         return found
 
 

@@ -15,6 +15,7 @@ from lsgn_srl.files import PathLike
 from lsgn_srl.formats.answers import to_answer
 from lsgn_srl.structures import Frame, Sentence
 from lsgn_srl.structures.example import Example
+from lsgn_srl.structures.reading import Reading
 from lsgn_srl.training.metric import SrlMetric
 
 Scored = TypeVar("Scored")
@@ -47,6 +48,8 @@ class SrlModel(Model, Generic[Scored]):
     needs_predicates = False
     #: Whether its frames have a ``pos``.
     gives_word_classes = False
+    #: Above 0, a sentence of more words is labelled in stretches.
+    longest_stretch = 0
 
     def __init__(self, vocab: Vocabulary, **kwargs: Any) -> None:
         super().__init__(vocab, **kwargs)
@@ -66,6 +69,10 @@ class SrlModel(Model, Generic[Scored]):
 
     def decode(self, scored: Scored, examples: Sequence[Example]) -> list[Frames]:
         raise NotImplementedError
+
+    def read(self, scored: Scored, examples: Sequence[Example]) -> list[Reading]:
+        """The frames, and whatever more the model knows."""
+        return [Reading(frames) for frames in self.decode(scored, examples)]
 
     def forward(
         self,

@@ -34,6 +34,13 @@ def prune(scores: Tensor, allowed: Tensor, room: Tensor, forced: Tensor | None =
     return Beam(indices, scores.gather(1, indices), allowed.gather(1, indices) & room)
 
 
+def trim(beam: Beam, wanted: Tensor) -> Beam:
+    """Empty the slots that are not ``wanted``, and drop the last ones if no sentence fills them."""
+    mask = beam.mask & wanted
+    slots = mask.long().sum(1).max().clamp(min=1)
+    return Beam(beam.indices[:, :slots], beam.scores[:, :slots], mask[:, :slots])
+
+
 def pick(values: Tensor, indices: Tensor) -> Tensor:
     """Rows by sentence: (batch, rows, ...), (batch, *shape) to (batch, *shape, ...)"""
     first_rows = torch.arange(values.size(0), device=values.device) * values.size(1)

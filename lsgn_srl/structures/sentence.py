@@ -27,6 +27,7 @@ class Argument:
     """One labelled span of tokens. A continuation such as ``C-ARG1`` is a span of its own.
 
     ``meaning`` and ``verbnet`` say what the role stands for, where the model knows PropBank.
+    ``head`` is the index of its content word.
     """
 
     role: str
@@ -35,6 +36,7 @@ class Argument:
     score: float | None = field(default=None, compare=False)
     meaning: str | None = field(default=None, compare=False)
     verbnet: str | None = field(default=None, compare=False)
+    head: int | None = field(default=None, compare=False)
 
     @property
     def span(self) -> Span:
@@ -53,6 +55,7 @@ class Frame:
     ``verb`` holds the V and C-V spans, which are not arguments. ``lemma`` and ``sense`` are the
     two halves of a roleset such as ``sell.01``. ``approximate`` marks a search that was cut short.
     ``pos`` is ``verb``, ``noun``, ``adjective`` or ``other``, and ``gloss`` explains the roleset.
+    ``happened`` is the probability that the writer presents a verb's event as real.
     """
 
     predicate: int
@@ -64,6 +67,7 @@ class Frame:
     approximate: bool = field(default=False, compare=False)
     pos: str | None = field(default=None, compare=False)
     gloss: str | None = field(default=None, compare=False)
+    happened: float | None = field(default=None, compare=False)
 
     @classmethod
     def bare(cls, predicate: int, **details: Any) -> "Frame":

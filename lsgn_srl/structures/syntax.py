@@ -13,10 +13,13 @@ _PENN = {"VB": "verb", "MD": "verb", "NN": "noun", "JJ": "adjective"}
 _UNIVERSAL = {"VERB": "verb", "AUX": "verb", "NOUN": "noun", "PROPN": "noun", "ADJ": "adjective"}
 
 
-def word_class(sentence: Sentence, index: int) -> str:
+def class_of_tag(tag: str) -> str:
     """From the Penn Treebank's tags or the universal ones."""
-    tag = sentence.layers["pos"][index] if "pos" in sentence.layers else ""
     return _UNIVERSAL.get(tag) or _PENN.get(tag[:2], "other")
+
+
+def word_class(sentence: Sentence, index: int) -> str:
+    return class_of_tag(sentence.layers["pos"][index] if "pos" in sentence.layers else "")
 
 
 def predicate_class(sentence: Sentence, frame: Frame) -> str | None:

@@ -10,7 +10,6 @@ import pytest
 
 import lsgn_srl
 from lsgn_srl import formats
-from lsgn_srl.archives import weights
 from lsgn_srl.backends import export_format, onnx
 from lsgn_srl.structures.example import Example
 from tests import tiny
@@ -57,7 +56,7 @@ def test_export_format_1_still_opens_and_answers_alike(cli, backend):
 
 
 def test_the_backends_agree_and_int8_does_not_depend_on_the_batch(cli, tmp_path, monkeypatch):
-    monkeypatch.setattr(weights, "SMALLEST_QUANTIZED", 256)
+    monkeypatch.setattr("lsgn_srl.modules.int8._SMALLEST", 256)
     out = tmp_path / "export"
     cli("export", EXPORT, "-o", out, "--precision", "int8")
     exact = answers(out, precision="float32")
@@ -112,8 +111,8 @@ def test_damaged_and_newer_exports(refusal, tmp_path):
     shutil.unpack_archive(EXPORT, tmp_path)
     (tmp_path / "weights.safetensors").write_bytes(b"cut")
     assert "cannot load this export" in refusal("label", REQUESTS, "--model", tmp_path)
-    (tmp_path / "export.json").write_text(json.dumps({"format": 2}))
-    assert "has format 2" in refusal("label", REQUESTS, "--model", tmp_path)
+    (tmp_path / "export.json").write_text(json.dumps({"format": 3}))
+    assert "has format 3" in refusal("label", REQUESTS, "--model", tmp_path)
 
 
 def test_our_code_imports_neither_torch_nor_allennlp_and_says_what_is_missing():
@@ -137,7 +136,7 @@ def test_torch_without_int8_and_out_of_memory_are_one_line(refusal, monkeypatch)
     def fail(*_):
         raise RuntimeError("CUDA out of memory. Tried to allocate")
 
-    monkeypatch.setattr("lsgn_srl.backends.torch_int8._SMALLEST_QUANTIZED", 1)
+    monkeypatch.setattr("lsgn_srl.modules.int8._SMALLEST", 1)
     monkeypatch.delattr("torch.ao.quantization.quantize_dynamic")
     assert "no int8" in refusal("label", REQUESTS, "--model", SPAN_GRAPH, "--precision", "int8")
     monkeypatch.setattr("lsgn_srl.models.span_graph.SpanGraph.score", fail)

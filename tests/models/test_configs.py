@@ -1,5 +1,7 @@
 """Every shipped config trains, saves, loads and predicts, at a tiny size."""
 
+import shutil
+
 import pytest
 from allennlp.predictors import Predictor
 
@@ -16,6 +18,10 @@ def test_config(name, encoder, tmp_path):
     size = 300 if name.startswith("span_graph") or name.endswith("ewt") else 100
     vectors = tiny.write_vectors(tmp_path / "vectors.txt", size)
     files = {"SRL_VECTORS": vectors, "SRL_HEAD_VECTORS": vectors, **tiny.write_elmo(tmp_path)}
+    if name.endswith("_stage2"):
+        first = tiny.shrink(tiny.read_config(name.removesuffix("_stage2")), encoder)
+        files["SRL_START"] = tmp_path / "start"
+        shutil.unpack_archive(tiny.train(first, tmp_path / "first"), files["SRL_START"])
     config = tiny.shrink(tiny.read_config(name, **files), encoder)
     data = str(DATA.get(config["dataset_reader"]["type"], GOLD))
     config.update(train_data_path=data, validation_data_path=data)

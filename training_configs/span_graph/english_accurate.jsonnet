@@ -1,4 +1,4 @@
-// The recipe of the model `accurate`: low-rank adapters in RoBERTa's upper layers.
+// The first stage of the model `accurate`: low-rank adapters in RoBERTa's upper layers.
 local english = import '../lib/english.libsonnet';
 
 english('FacebookAI/roberta-base', 'e2da8e2f811d1448a5b465c236feacd80ffbac7b') {

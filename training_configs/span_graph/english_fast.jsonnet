@@ -1,4 +1,4 @@
-// The recipe of the model `fast`: a small student of the gold corpus and of `lsgn-srl teach`.
+// The first stage of the model `fast`: a small student of the gold corpus and of `lsgn-srl teach`.
 local english = import '../lib/english.libsonnet';
 local gold = std.extVar('SRL_TRAIN');
 

@@ -70,6 +70,22 @@ def roleset_loss(scores: GraphScores, targets: GraphTargets) -> Tensor:
     return sense_loss + _entropy(scores.class_scores, classes, mask)
 
 
+def tree_loss(scores: GraphScores, targets: GraphTargets) -> Tensor:
+    """Each word's parent, and at half the weight its relation and its tag."""
+    assert scores.tree_scores is not None
+    parents, relations, tags = (
+        _entropy(logits, labels, scores.token_mask)
+        for logits, labels in zip(scores.tree_scores, targets.trees(), strict=True)
+    )
+    return parents + (relations + tags) / 2
+
+
+def happened_loss(scores: GraphScores, targets: GraphTargets) -> Tensor:
+    assert scores.happened_scores is not None
+    chances = targets.chances()
+    return _binary_entropy(scores.happened_scores, chances.clamp(min=0), chances != IGNORED)
+
+
 def imitation_loss(scores: GraphScores, targets: GraphTargets, projection: nn.Linear) -> Tensor:
     """The squared error in guessing a teacher's word vectors, as a mean over their dimensions.
 

@@ -21,18 +21,22 @@ from lsgn_srl.models.span_graph.network import Forced, GraphInputs, GraphScores,
 from lsgn_srl.models.span_graph.targets import GraphTargets
 from lsgn_srl.modules import roleset_head
 from lsgn_srl.modules.cheap_dropout import use_cheap_dropout
+from lsgn_srl.modules.int8 import track_input_ranges
 from lsgn_srl.modules.roleset_head import RolesetHead
 from lsgn_srl.modules.second_pass import SecondPass
 from lsgn_srl.modules.sense_head import SenseHead
 from lsgn_srl.modules.span_proposer import SpanProposer
 from lsgn_srl.modules.span_scorer import SpanScorer, Tokens
+from lsgn_srl.modules.tree_scorer import TreeScorer
 from lsgn_srl.propbank import features
 from lsgn_srl.structures import roles
 from lsgn_srl.structures.example import Example
+from lsgn_srl.structures.reading import Reading
 
 _PROPOSAL_LOSS_WEIGHT = 0.5
 # A predicate has one roleset and several roles, whose loss would otherwise drown it.
 _ROLESET_LOSS_WEIGHT = 2.0
+_HAPPENED_DIM = 64
 
 
 class Scored(NamedTuple):
@@ -71,6 +75,15 @@ class SpanGraph(SrlModel[Scored]):
         cheap_dropout: On a CPU, draw dropout's masks from random bytes, which is faster.
         imitation_loss_weight: Also learn to guess the word vectors that ``lsgn-srl teach`` saves,
             from sentences that have them. ``teacher_dim`` is their size.
+        head_loss_weight: Above 0, give each argument its ``head``, and each frame its ``pos``.
+            They are learned from the sentences that have a dependency tree and universal tags.
+        happened_loss_weight: Above 0, give each verb its ``happened``, learned from the words
+            that have a rating.
+        fixed_scales: Learn the range of each large layer's input, for a faster int8 export.
+        least_predicate_probability: At prediction, spend no work on a word that is less likely
+            than this to be a predicate. It needs ``unary_loss_weight``.
+        longest_stretch: Above 0, label a sentence of more words in overlapping stretches of this
+            many, so that time and memory grow with its length and not with its square.
     """
 
     def __init__(
@@ -107,10 +120,15 @@ class SpanGraph(SrlModel[Scored]):
         unseen_roleset_bonus: float = 0.0,
         imitation_loss_weight: float = 0.0,
         teacher_dim: int = 768,
+        head_loss_weight: float = 0.0,
+        happened_loss_weight: float = 0.0,
+        fixed_scales: bool = False,
+        least_predicate_probability: float = 0.0,
+        longest_stretch: int = 0,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
-        self.needs_predicates, self.gives_word_classes = gold_predicates, propbank
+        self.needs_predicates, self.longest_stretch = gold_predicates, longest_stretch
         self.gold_in_beams = gold_in_beams
         self.unary_loss_weight, self.syntax_loss_weight = unary_loss_weight, syntax_loss_weight
         self.roles = [role for role in labels_of(vocab, ROLES) if not roles.is_verb(role)]
@@ -133,7 +151,11 @@ class SpanGraph(SrlModel[Scored]):
             null_score=null_score,
             scores_predicates=bool(unary_loss_weight),
             unseen_roleset_bonus=unseen_roleset_bonus,
+            trees=bool(head_loss_weight),
+            least_predicate_probability=least_predicate_probability,
+            longest_stretch=longest_stretch,
         )
+        self.gives_word_classes = self.settings.gives_word_classes
 
         self.text_field_embedder, self.encoder = text_field_embedder, encoder
         self.lexical_dropout = nn.Dropout(lexical_dropout)
@@ -174,6 +196,14 @@ class SpanGraph(SrlModel[Scored]):
             )
         self.imitation_loss_weight = imitation_loss_weight
         self.imitation = nn.Linear(context_dim, teacher_dim) if imitation_loss_weight else None
+        self.head_loss_weight, self.happened_loss_weight = head_loss_weight, happened_loss_weight
+        self.trees = TreeScorer(context_dim) if head_loss_weight else None
+        self.happened = None
+        if happened_loss_weight:
+            hidden = nn.Linear(context_dim, _HAPPENED_DIM)
+            self.happened = nn.Sequential(hidden, nn.ReLU(), nn.Linear(_HAPPENED_DIM, 1))
+        if fixed_scales:
+            track_input_ranges(self)
         if cheap_dropout:
             use_cheap_dropout(self)
         if initializer is not None:
@@ -181,7 +211,9 @@ class SpanGraph(SrlModel[Scored]):
 
     @property
     def network(self) -> Network:
-        return Network(self.scorer, self.proposer, self.senses, self.second_pass)
+        return Network(
+            self.scorer, self.proposer, self.senses, self.second_pass, self.trees, self.happened
+        )
 
     def encode(self, tokens: TextFieldTensors, mask: Tensor) -> Tokens:
         embedded = self.text_field_embedder(tokens)
@@ -194,6 +226,8 @@ class SpanGraph(SrlModel[Scored]):
     def score(self, tokens: TextFieldTensors, examples: Sequence[Example]) -> Scored:
         arrays = graph_inputs(self.settings, examples)
         inputs = GraphInputs(**{k: torch.from_numpy(v).to(self.device) for k, v in arrays.items()})
+        if self.training:
+            inputs = inputs._replace(least_predicate=None)
         targets = forced = None
         if all(example.labelled for example in examples):
             targets = GraphTargets(examples, self.settings, self.device)
@@ -221,9 +255,16 @@ class SpanGraph(SrlModel[Scored]):
         if self.imitation is not None:
             imitation = losses.imitation_loss(scores, targets, self.imitation)
             loss = loss + self.imitation_loss_weight * imitation
+        if self.trees is not None:
+            loss = loss + self.head_loss_weight * losses.tree_loss(scores, targets)
+        if self.happened is not None:
+            loss = loss + self.happened_loss_weight * losses.happened_loss(scores, targets)
         return loss
 
     def decode(self, scored: Scored, examples: Sequence[Example]) -> list[Frames]:
+        return [reading.frames for reading in self.read(scored, examples)]
+
+    def read(self, scored: Scored, examples: Sequence[Example]) -> list[Reading]:
         outputs = summarise(scored.scores, self.settings.null_score)
         arrays = {name: tensor.detach().cpu().numpy() for name, tensor in outputs.items()}
         return decode_graph(self.settings, arrays, examples)

@@ -7,14 +7,15 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
-from lsgn_srl.modules.beam import Beam, pick, prune
+from lsgn_srl.modules.beam import Beam, pick, prune, trim
 from lsgn_srl.modules.roleset_head import RolesetHead
 from lsgn_srl.modules.second_pass import SecondPass
 from lsgn_srl.modules.sense_head import SenseHead
 from lsgn_srl.modules.span_proposer import ARGUMENT, SpanProposer
 from lsgn_srl.modules.span_scorer import Spans, SpanScorer, Tokens
+from lsgn_srl.modules.tree_scorer import TreeScorer, TreeScores
 
 
 class GraphInputs(NamedTuple):
@@ -28,6 +29,8 @@ class GraphInputs(NamedTuple):
     options: Tensor | None = None  # (batch, length, options, 3)
     rolesets: Tensor | None = None  # (rolesets, 1 + features)
     word_classes: Tensor | None = None  # (batch, length)
+    #: The probability that a predicate must beat to stay in the beam. Shape: (batch, 1)
+    least_predicate: Tensor | None = None
 
 
 class Forced(NamedTuple):
@@ -54,6 +57,8 @@ class GraphScores(NamedTuple):
     #: After each pass. Shape: (batch, predicate slots, options)
     sense_scores: list[Tensor]
     class_scores: Tensor | None  # (batch, predicate slots, word classes)
+    tree_scores: TreeScores | None
+    happened_scores: Tensor | None  # (batch, length)
 
 
 def every_span(mask: Tensor) -> tuple[Spans, Tensor]:
@@ -78,6 +83,8 @@ class Network(NamedTuple):
     proposer: SpanProposer | None
     senses: SenseHead | RolesetHead | None
     second_pass: SecondPass | None
+    trees: TreeScorer | None
+    happened: nn.Module | None
 
     def _score_spans(
         self, tokens: Tokens, inputs: GraphInputs, forced: Forced | None
@@ -116,6 +123,8 @@ class Network(NamedTuple):
             inputs.predicate_room,
             forced.predicates if forced else None,
         )
+        if inputs.least_predicate is not None:
+            predicates = trim(predicates, predicates.scores.sigmoid() > inputs.least_predicate)
         proposal_scores, spans, span_mask, span_scores = self._score_spans(tokens, inputs, forced)
         arguments = prune(
             span_scores[:, :, 0],
@@ -163,6 +172,8 @@ class Network(NamedTuple):
             role_scores,
             sense_scores,
             class_scores,
+            self.trees(context, inputs.mask) if self.trees else None,
+            self.happened(context).squeeze(2).float() if self.happened else None,
         )
 
 
@@ -184,9 +195,14 @@ def summarise(scores: GraphScores, null_score: float) -> dict[str, Tensor]:
         "predicate_probabilities": predicates.scores.sigmoid(),
         "pairs": torch.stack([row, slot, spans.first[row, span], spans.last[row, span] + 1], dim=1),
         "pair_scores": role_scores[row, slot, span],
+        "word_vectors": scores.context.float(),
     }
     if scores.sense_scores:
         outputs["sense_scores"] = scores.sense_scores[-1].float()
     if scores.class_scores is not None:
         outputs["classes"] = scores.class_scores.argmax(2)
+    if scores.tree_scores is not None:
+        outputs |= {name: found.argmax(2) for name, found in scores.tree_scores._asdict().items()}
+    if scores.happened_scores is not None:
+        outputs["happened"] = scores.happened_scores.sigmoid()
     return outputs

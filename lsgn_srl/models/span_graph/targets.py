@@ -10,7 +10,7 @@ from torch import Tensor
 from lsgn_srl.decoding.graph_inputs import GraphSettings
 from lsgn_srl.models.base import index_columns
 from lsgn_srl.modules.span_scorer import Spans
-from lsgn_srl.structures import Argument, Frame, roles, vectors
+from lsgn_srl.structures import Argument, Frame, roles, trees, vectors
 from lsgn_srl.structures.example import Example
 from lsgn_srl.structures.syntax import WORD_CLASSES, constituents, predicate_class
 
@@ -96,15 +96,15 @@ class GraphTargets:
     def categories(self, names: Sequence[str], several: Sequence[Spans]) -> list[Tensor]:
         """For each set of spans, their syntactic categories counted from 1: (batch, spans)."""
         label_of = {name: label for label, name in enumerate(names, 1)}
-        trees = [constituents(sentence) or {} for sentence in self._sentences]
+        parses = [constituents(sentence) or {} for sentence in self._sentences]
         table = self._table(
             {
                 (row, start, end - 1): label_of.get(name, 0)
-                for row, tree in enumerate(trees)
-                for (start, end), name in tree.items()
+                for row, parse in enumerate(parses)
+                for (start, end), name in parse.items()
             }
         )
-        unparsed = torch.tensor([[not tree] for tree in trees], device=self._device)
+        unparsed = torch.tensor([[not parse] for parse in parses], device=self._device)
         return [table[self._rows, s.first, s.last].masked_fill(unparsed, IGNORED) for s in several]
 
     def senses(self) -> Tensor:
@@ -115,6 +115,30 @@ class GraphTargets:
             names = self._settings.senses.names(self._sentences[row].words, frame.predicate)
             labels.append(names.index(frame.roleset) if frame.roleset in names else IGNORED)
         return self._by_predicate(labels)
+
+    def _by_word(self, rows: Sequence[Sequence[float]]) -> Tensor:
+        """One label a word, or none for a whole sentence. Shape: (batch, length)"""
+        filled = [[*row, *[IGNORED] * (self._length - len(row))] for row in rows]
+        return torch.tensor(filled, device=self._device)
+
+    def _numbered(self, layer: str, names: Sequence[str]) -> Tensor:
+        layers = (sentence.layers.get(layer, ()) for sentence in self._sentences)
+        return self._by_word([[trees.label_number(c, names) for c in cells] for cells in layers])
+
+    def trees(self) -> tuple[Tensor, Tensor, Tensor]:
+        """Each word's parent, which for a root is itself, its relation and its tag."""
+        parents = [
+            [word if parent < 0 else parent for word, parent in enumerate(found or ())]
+            for found in map(trees.parents_of, self._sentences)
+        ]
+        relations = self._numbered(trees.RELATIONS, trees.RELATION_NAMES)
+        return self._by_word(parents), relations, self._numbered(trees.TAGS, trees.TAG_NAMES)
+
+    def chances(self) -> Tensor:
+        """That each word's event happened. Shape: (batch, length)"""
+        known = map(trees.chances, self._sentences)
+        rows = [[found.get(word, IGNORED) for word in range(self._length)] for found in known]
+        return self._by_word(rows).float()
 
     def teacher_vectors(self, dim: int) -> tuple[Tensor, Tensor]:
         """Which words have a teacher's vector, (batch, length), and those vectors, (words, dim)."""

@@ -1,0 +1,16 @@
+"""All that one pass of a model says of a sentence."""
+
+from typing import Any, NamedTuple
+
+from numpy.typing import NDArray
+
+from lsgn_srl.structures.sentence import Frame
+from lsgn_srl.structures.trees import WordTree
+
+
+class Reading(NamedTuple):
+    frames: tuple[Frame, ...]
+    #: From a model that gives heads.
+    tree: WordTree | None = None
+    #: From a span graph: what it found the frames from. Shape: (words, dim)
+    vectors: NDArray[Any] | None = None
