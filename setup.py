@@ -12,8 +12,8 @@ setup(
         "lsgn_srl": ["py.typed"],
         "lsgn_srl.bundled": ["*/*", "*/vocabulary/*", "*/encoder/*"],
         "lsgn_srl.integrations.http": ["static/*"],
-        "lsgn_srl.propbank": ["tables/*"],
-        "lsgn_srl.visualization": ["templates/*"],
+        "lsgn_srl.language.english": ["tables/*"],
+        "lsgn_srl.analysis.drawing": ["templates/*"],
     },
     include_package_data=False,
 )

@@ -11,11 +11,11 @@ from dataclasses import replace
 
 import lsgn_srl
 from lsgn_srl import Frame, Sentence, formats
-from lsgn_srl.backends.torch import torch_of
-from lsgn_srl.decoding.graph_decoder import decode_graph
-from lsgn_srl.decoding.graph_inputs import GraphSettings
-from lsgn_srl.models.span_graph.network import GraphScores, summarise
-from lsgn_srl.modules.roleset_head import IMPOSSIBLE
+from lsgn_srl.decoding.span_graph.decoder import decode_graph
+from lsgn_srl.decoding.span_graph.inputs import GraphSettings
+from lsgn_srl.plugin.backend import torch_of
+from lsgn_srl.plugin.models.span_graph.network import GraphScores, summarise
+from lsgn_srl.plugin.modules.roleset_head import IMPOSSIBLE
 from lsgn_srl.scoring import score
 from lsgn_srl.structures.example import Example
 

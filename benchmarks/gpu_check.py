@@ -111,7 +111,7 @@ def main() -> int:
     report = Report(options.output, options.corpus)
     name = torch.cuda.get_device_name(options.device) if on_gpu else "a CPU, as a rehearsal"
     report.write(f"# GPU check on {name}, with torch {torch.__version__}")
-    report.run("The CUDA tests", ["pytest", "-q", "tests/models/test_cuda.py"], 1)
+    report.run("The CUDA tests", ["pytest", "-q", "tests/plugin/models/test_cuda.py"], 1)
     with tempfile.TemporaryDirectory() as runs:
         for model in _PAPER_SIZES:
             for mixed in (False, True) if on_gpu else (False,):

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from lsgn_srl import Frame, Sentence, formats
-from lsgn_srl.propbank.rolesets import inventory
+from lsgn_srl.language.english.rolesets import inventory
 from lsgn_srl.scoring import score
 from lsgn_srl.scoring.official import CORRECT, judge
 from lsgn_srl.structures import trees

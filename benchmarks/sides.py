@@ -17,8 +17,8 @@ from more_itertools import chunked
 import lsgn_srl
 from lsgn_srl import formats
 from lsgn_srl.formats.json_values import dump_line
+from lsgn_srl.language.spelling import normalize
 from lsgn_srl.structures import bio
-from lsgn_srl.structures.spelling import normalize
 
 Words = Sequence[Sequence[str]]
 Side = Callable[[Words], int]

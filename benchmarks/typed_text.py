@@ -9,7 +9,8 @@ import json
 from collections.abc import Iterable, Iterator
 
 import lsgn_srl
-from lsgn_srl import Sentence, files
+from lsgn_srl import Sentence
+from lsgn_srl.io import files
 from lsgn_srl.structures import roles
 
 Edge = tuple[int, str, int, int]

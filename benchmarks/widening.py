@@ -3,8 +3,8 @@
 import argparse
 
 from lsgn_srl import formats
+from lsgn_srl.language.spelling import normalize
 from lsgn_srl.scoring import score
-from lsgn_srl.structures.spelling import normalize
 
 
 def main() -> None:

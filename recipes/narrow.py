@@ -13,10 +13,10 @@ from torch import Tensor, nn
 from transformers.activations import ACT2FN
 
 from lsgn_srl import formats
-from lsgn_srl.archives.loading import load_archive
 from lsgn_srl.labelling.word_pieces import padded
-from lsgn_srl.modules.bert_layers import Layout, run_layers
-from lsgn_srl.structures.spelling import normalize
+from lsgn_srl.language.spelling import normalize
+from lsgn_srl.plugin.archives.loading import load_archive
+from lsgn_srl.plugin.modules.bert_layers import Layout, run_layers
 
 _SENTENCES, _BATCH = 1_200, 40
 _DROPPED_A_STEP = 64
@@ -64,7 +64,7 @@ def main() -> None:
     parser.add_argument("archive")
     parser.add_argument("corpus")
     parser.add_argument("output", type=Path, help="a folder, for SRL_START")
-    parser.add_argument("--width", type=int, default=1024)
+    parser.add_argument("--width", type=int, default=896)
     parser.add_argument("--activation", default="relu")
     options = parser.parse_args()
 

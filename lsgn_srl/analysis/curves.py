@@ -3,8 +3,8 @@
 import json
 from pathlib import Path
 
-from lsgn_srl.errors import SrlError
-from lsgn_srl.files import PathLike
+from lsgn_srl.io.errors import SrlError
+from lsgn_srl.io.files import PathLike
 
 
 def learning_curve(folder: PathLike) -> dict[int, float]:

@@ -1,9 +1,12 @@
 """Where the English models and the training configs lie."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from lsgn_srl.files import PathLike
+from lsgn_srl.io.files import PathLike
+from lsgn_srl.io.tars import unpacked
 
 #: The default model.
 ENGLISH = Path(__file__).with_name("english")
@@ -25,3 +28,15 @@ def is_name(model: PathLike | None) -> bool:
 def locate(model: PathLike | None) -> str:
     """The path or the URL that a model's name stands for."""
     return str(MODELS.get(str(model), ENGLISH) if is_name(model) else model)
+
+
+@contextmanager
+def unpacked_model(model: PathLike | None) -> Iterator[Path]:
+    """The folder of a bundled model's name, a path or a URL; ``None`` is the default model."""
+    shown = source = locate(model)
+    if "://" in shown:
+        from cached_path import cached_path  # Slow to import, and not in the light install.
+
+        source = str(cached_path(shown))
+    with unpacked(source, shown=shown) as folder:
+        yield folder

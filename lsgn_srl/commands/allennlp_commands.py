@@ -11,8 +11,8 @@ from allennlp.commands import parse_args
 from allennlp.common.checks import ConfigurationError
 from allennlp.common.util import import_module_and_submodules
 
-from lsgn_srl.errors import SrlError
-from lsgn_srl.tars import unpacked_model
+from lsgn_srl.bundled import unpacked_model
+from lsgn_srl.io.errors import SrlError
 
 _EXAMPLES = {
     "train": "lsgn-srl train training_configs/span_graph/ewt.jsonnet -s runs/span_graph",
@@ -39,7 +39,7 @@ def run(arguments: Sequence[str]) -> int:
     for package in options.include_package:
         import_module_and_submodules(package)
     # Distributed workers start afresh, and import only what this list names.
-    options.include_package.append("lsgn_srl.registration")
+    options.include_package.append("lsgn_srl.plugin.registration")
     with ExitStack() as stack:
         archive = getattr(options, "archive_file", None)
         if archive is not None and "://" not in archive:  # Unpacked here, where it is checked.

@@ -11,16 +11,16 @@ import json
 from collections.abc import Sequence
 from pathlib import PurePath
 
-from lsgn_srl import outputs
-from lsgn_srl.api import load
+from lsgn_srl.api.loading import load
 from lsgn_srl.commands.options import (
     add_from,
     add_model,
     read_corpus,
     whole,
 )
-from lsgn_srl.errors import SrlError
 from lsgn_srl.formats.corpus import require_words, source_files
+from lsgn_srl.io import outputs
+from lsgn_srl.io.errors import SrlError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -48,8 +48,8 @@ def _names(paths: Sequence[str]) -> list[str]:
 
 def run(options: argparse.Namespace) -> None:
     from lsgn_srl.analysis.curves import learning_curve
+    from lsgn_srl.analysis.drawing import pages, terminal
     from lsgn_srl.analysis.report import analyze
-    from lsgn_srl.visualization import pages, terminal
 
     if not (options.predicted or options.model or options.runs):
         raise SrlError("nothing to analyze: give predictions, --model or --runs")
@@ -61,7 +61,7 @@ def run(options: argparse.Namespace) -> None:
     inside = None
     skipped: dict[str, str] = {}
     if options.model:
-        from lsgn_srl.model_inspection.report import inspect, predict
+        from lsgn_srl.plugin.inspection.report import inspect, predict
 
         gold = list(require_words(gold))
         engine = load(

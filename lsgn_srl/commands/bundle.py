@@ -20,6 +20,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from lsgn_srl.archives.bundling import bundle
+    from lsgn_srl.plugin.archives.bundling import bundle
 
     bundle(options.archives, options.output, compact=options.compact)

@@ -14,8 +14,7 @@ from collections.abc import Generator, Iterable
 from contextlib import closing
 from pathlib import Path
 
-from lsgn_srl import files, outputs
-from lsgn_srl.api import load
+from lsgn_srl.api.loading import load
 from lsgn_srl.commands.jobs import run_in_parts, tallying
 from lsgn_srl.commands.options import (
     add_encoding,
@@ -25,14 +24,15 @@ from lsgn_srl.commands.options import (
     model_settings,
     warn,
 )
-from lsgn_srl.errors import SrlError
-from lsgn_srl.extraction.documents import Document, input_files, read_documents
-from lsgn_srl.extraction.events import COLUMNS, Row, RowMaker
-from lsgn_srl.extraction.extractor import Tally, extract_rows
-from lsgn_srl.extraction.parts import PartedJob
-from lsgn_srl.extraction.tables import TableReader
-from lsgn_srl.extraction.tasks import Tables
-from lsgn_srl.extraction.writers import TABLE_FORMATS, format_of, write_table
+from lsgn_srl.documents.reading import Document, input_files, read_documents
+from lsgn_srl.documents.tables import TableReader
+from lsgn_srl.events.extractor import Tally, extract_rows
+from lsgn_srl.events.parts import PartedJob
+from lsgn_srl.events.rows import COLUMNS, Row, RowMaker
+from lsgn_srl.events.tasks import Tables
+from lsgn_srl.events.writers import TABLE_FORMATS, format_of, write_table
+from lsgn_srl.io import files, outputs
+from lsgn_srl.io.errors import SrlError
 from lsgn_srl.labelling.engine import word_classes
 
 

@@ -30,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from lsgn_srl.archives.finetuning import Recipe, finetune
+    from lsgn_srl.plugin.archives.finetuning import Recipe, finetune
 
     names = ("train", "dev", "epochs", "learning_rate", "seed", "device", "encoder", "encoding")
     settings = {name: getattr(options, name) for name in names}

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from lsgn_srl import formats
 from lsgn_srl.commands.options import add_from, positive, read_corpus
-from lsgn_srl.corpora.folds import assign_folds
 from lsgn_srl.formats.corpus import source_files
+from lsgn_srl.formats.folds import assign_folds
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

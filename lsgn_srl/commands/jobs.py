@@ -7,15 +7,15 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
 
-from lsgn_srl.api import load
-from lsgn_srl.backends.choice import ModelChoice
+from lsgn_srl.api.loading import load
+from lsgn_srl.bundled import unpacked_model
 from lsgn_srl.commands.options import model_settings, warn
-from lsgn_srl.errors import SrlError
-from lsgn_srl.extraction.documents import Document
-from lsgn_srl.extraction.extractor import Tally
-from lsgn_srl.extraction.parts import PartedJob, model_fingerprint
-from lsgn_srl.splitting.splitter import Splitter
-from lsgn_srl.tars import unpacked_model
+from lsgn_srl.documents.reading import Document
+from lsgn_srl.events.extractor import Tally
+from lsgn_srl.events.parts import PartedJob, model_fingerprint
+from lsgn_srl.io.errors import SrlError
+from lsgn_srl.labelling.settings import ModelChoice
+from lsgn_srl.language.splitter import Splitter
 
 
 @contextmanager

@@ -13,17 +13,18 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any
 
-from lsgn_srl import files, formats, outputs
-from lsgn_srl.backends.choice import ModelChoice
-from lsgn_srl.backends.opening import open_backend
+from lsgn_srl import formats
+from lsgn_srl.api.opening import open_backend
 from lsgn_srl.commands.options import add_encoding, add_labelling, add_only, warn
 from lsgn_srl.decoding.tags import METHODS
-from lsgn_srl.errors import SrlError
 from lsgn_srl.formats.corpus import READABLE, source_files
 from lsgn_srl.formats.json_values import dump_line
+from lsgn_srl.io import files, outputs
+from lsgn_srl.io.errors import SrlError
 from lsgn_srl.labelling.engine import Answered, Engine
 from lsgn_srl.labelling.inputs import TEXT_KINDS, JobReader, is_pipe
 from lsgn_srl.labelling.requests import Job
+from lsgn_srl.labelling.settings import ModelChoice
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -13,7 +13,7 @@ from importlib import import_module
 from importlib.metadata import version
 
 from lsgn_srl.commands.options import warn
-from lsgn_srl.errors import SrlError
+from lsgn_srl.io.errors import SrlError
 
 # Each is a module here, with a docstring whose last paragraph is an example.
 _COMMANDS = (

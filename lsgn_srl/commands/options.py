@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from lsgn_srl import formats
-from lsgn_srl.backends.choice import BACKENDS, PRECISIONS
-from lsgn_srl.files import UTF_8
 from lsgn_srl.formats.corpus import READABLE
-from lsgn_srl.safe_text import visible
+from lsgn_srl.io.files import UTF_8
+from lsgn_srl.io.safe_text import visible
+from lsgn_srl.labelling.settings import BACKENDS, PRECISIONS
 from lsgn_srl.structures import Sentence
 from lsgn_srl.structures.renaming import SPELLINGS
 from lsgn_srl.structures.syntax import PREDICATE_KINDS

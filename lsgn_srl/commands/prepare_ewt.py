@@ -8,7 +8,7 @@ Example: lsgn-srl prepare-ewt ewt
 
 import argparse
 
-from lsgn_srl.corpora import ewt
+from lsgn_srl.formats import ewt
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -5,9 +5,9 @@ Example: lsgn-srl roleset sell
 
 import argparse
 
-from lsgn_srl.errors import SrlError
-from lsgn_srl.propbank.candidates import Candidates
-from lsgn_srl.propbank.rolesets import Roleset, inventory
+from lsgn_srl.io.errors import SrlError
+from lsgn_srl.language.english.candidates import Candidates
+from lsgn_srl.language.english.rolesets import Roleset, inventory
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -7,7 +7,7 @@ import argparse
 import json
 
 from lsgn_srl.commands.options import add_from, add_role_mapping, read_corpus, warn
-from lsgn_srl.safe_text import visible
+from lsgn_srl.io.safe_text import visible
 from lsgn_srl.scoring import Counts, score
 from lsgn_srl.structures.renaming import spelling_clash, with_roles_renamed
 

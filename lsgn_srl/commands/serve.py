@@ -9,9 +9,9 @@ import argparse
 import socket
 from contextlib import suppress
 
-from lsgn_srl.api import load
+from lsgn_srl.api.loading import load
 from lsgn_srl.commands.options import add_labelling, add_only, model_settings, positive, warn, whole
-from lsgn_srl.errors import SrlError
+from lsgn_srl.io.errors import SrlError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -9,12 +9,13 @@ from itertools import islice
 from pathlib import PurePath
 from typing import Any
 
-from lsgn_srl import files, formats, outputs
+from lsgn_srl import formats
+from lsgn_srl.analysis.drawing.layout import AGAINST_GOLD, TWO_SYSTEMS, SentenceView, compare, view
 from lsgn_srl.commands.options import add_from, positive, read_corpus, warn
-from lsgn_srl.errors import SrlError
 from lsgn_srl.formats.corpus import require_words, source_files
+from lsgn_srl.io import files, outputs
+from lsgn_srl.io.errors import SrlError
 from lsgn_srl.scoring.alignment import paired_sentences, with_words
-from lsgn_srl.visualization.layout import AGAINST_GOLD, TWO_SYSTEMS, SentenceView, compare, view
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -45,7 +46,7 @@ def _views(options: argparse.Namespace) -> Iterator[SentenceView]:
 
 
 def run(options: argparse.Namespace) -> None:
-    from lsgn_srl.visualization import pages, terminal
+    from lsgn_srl.analysis.drawing import pages, terminal
 
     other = options.gold or options.against
     if options.gold and options.against:

@@ -10,13 +10,13 @@ import argparse
 from collections.abc import Iterator
 from pathlib import Path
 
-from lsgn_srl import files
 from lsgn_srl.commands.jobs import run_in_parts, tallying
 from lsgn_srl.commands.options import add_encoding, add_labelling, add_workers, positive, warn
-from lsgn_srl.corpora.choosing import choose
-from lsgn_srl.extraction.documents import Document
-from lsgn_srl.extraction.parts import PartedJob
-from lsgn_srl.extraction.tasks import Lessons
+from lsgn_srl.documents.reading import Document
+from lsgn_srl.events.parts import PartedJob
+from lsgn_srl.events.tasks import Lessons
+from lsgn_srl.io import files
+from lsgn_srl.language.english.choosing import choose
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -10,7 +10,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from os.path import commonprefix
 
-from lsgn_srl.structures.spelling import normalize
+from lsgn_srl.language.spelling import normalize
 
 _LONGEST_ENDING = 5
 #: How many letters to cut from a word's end, and what to put there.

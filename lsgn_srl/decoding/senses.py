@@ -7,10 +7,10 @@ import numpy
 from numpy.typing import NDArray
 
 from lsgn_srl.decoding.lexicon import Lexicon, word_key
-from lsgn_srl.propbank import features
-from lsgn_srl.propbank.candidates import PARTICLE_REACH, Candidates
-from lsgn_srl.propbank.lemmas import lemma_of
-from lsgn_srl.propbank.typos import respelled
+from lsgn_srl.language.english import features
+from lsgn_srl.language.english.candidates import PARTICLE_REACH, Candidates
+from lsgn_srl.language.english.lemmas import lemma_of
+from lsgn_srl.language.english.typos import respelled
 
 Indices = NDArray[numpy.int64]
 #: An option is three numbers: its roleset, its `features.evidence`, the distance to its particle.

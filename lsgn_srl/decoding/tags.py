@@ -9,7 +9,7 @@ from dataclasses import replace
 from lsgn_srl.decoding.astar import HARD, Decoded, astar
 from lsgn_srl.decoding.constraints import CONSTRAINTS, Constraint
 from lsgn_srl.decoding.viterbi import LogProbabilities, tag_names, viterbi
-from lsgn_srl.errors import SrlError
+from lsgn_srl.io.errors import SrlError
 from lsgn_srl.structures import Frame, Sentence, bio
 from lsgn_srl.structures.roles import VERB
 

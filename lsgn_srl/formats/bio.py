@@ -7,10 +7,10 @@ detector's lines, which have no index and the bare tags V and O, are read too.
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from lsgn_srl import limits
-from lsgn_srl.errors import SrlError
-from lsgn_srl.files import Line
 from lsgn_srl.formats import columns
+from lsgn_srl.io import limits
+from lsgn_srl.io.errors import SrlError
+from lsgn_srl.io.files import Line
 from lsgn_srl.structures import Frame, Sentence, bio, roles
 
 SEPARATOR = "|||"

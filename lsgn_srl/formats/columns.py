@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from lsgn_srl import limits
-from lsgn_srl.errors import SrlError
-from lsgn_srl.files import Line
+from lsgn_srl.io import limits
+from lsgn_srl.io.errors import SrlError
+from lsgn_srl.io.files import Line
+from lsgn_srl.language.spelling import SURROGATE
 from lsgn_srl.structures import Frame, Sentence, brackets
-from lsgn_srl.structures.spelling import SURROGATE
 
 EMPTY = "-"
 SKELETON_WORD = "[WORD]"

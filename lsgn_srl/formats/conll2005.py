@@ -9,10 +9,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, zip_longest
 from pathlib import Path
 
-from lsgn_srl.errors import SrlError
-from lsgn_srl.files import Line, read_lines
 from lsgn_srl.formats import columns, props
 from lsgn_srl.formats.columns import EMPTY, Block
+from lsgn_srl.io.errors import SrlError
+from lsgn_srl.io.files import Line, read_lines
 from lsgn_srl.structures import Sentence, brackets
 
 WIDE_LEMMA_COLUMN = 5

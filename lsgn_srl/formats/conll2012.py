@@ -8,9 +8,9 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from lsgn_srl.files import Line
 from lsgn_srl.formats import columns
 from lsgn_srl.formats.columns import EMPTY
+from lsgn_srl.io.files import Line
 from lsgn_srl.structures import Sentence
 
 UNKNOWN_SENSE = "XX"

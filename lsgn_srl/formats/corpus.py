@@ -7,9 +7,6 @@ from contextlib import contextmanager, nullcontext
 from itertools import chain, dropwhile, islice
 from pathlib import Path
 
-from lsgn_srl import files, outputs
-from lsgn_srl.errors import SrlError
-from lsgn_srl.files import Line, PathLike
 from lsgn_srl.formats import (
     answers,
     bio,
@@ -23,6 +20,9 @@ from lsgn_srl.formats import (
     props,
 )
 from lsgn_srl.formats.detection import SAMPLE_LINES, detect
+from lsgn_srl.io import files, outputs
+from lsgn_srl.io.errors import SrlError
+from lsgn_srl.io.files import Line, PathLike
 from lsgn_srl.structures import Sentence
 
 _MODULES = {

@@ -10,10 +10,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from lsgn_srl import limits
-from lsgn_srl.files import Line
 from lsgn_srl.formats import columns
 from lsgn_srl.formats.columns import Block
+from lsgn_srl.io import limits
+from lsgn_srl.io.files import Line
 from lsgn_srl.structures import Argument, Frame, Sentence, roles, trees
 from lsgn_srl.structures.heads import Tree
 from lsgn_srl.structures.sentence import split_roleset

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from lsgn_srl.errors import SrlError
-from lsgn_srl.files import Line
 from lsgn_srl.formats import bio, columns, conll2005, conll2012, dependencies, offsets
 from lsgn_srl.formats.json_values import first_record
+from lsgn_srl.io.errors import SrlError
+from lsgn_srl.io.files import Line
 from lsgn_srl.structures.brackets import is_cell
 
 #: How many lines a guess looks at. Indented JSON needs a good many for one record's keys.

@@ -8,10 +8,10 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from lsgn_srl import limits
-from lsgn_srl.errors import SrlError
-from lsgn_srl.files import Line
 from lsgn_srl.formats.json_values import field, optional_field, records
+from lsgn_srl.io import limits
+from lsgn_srl.io.errors import SrlError
+from lsgn_srl.io.files import Line
 from lsgn_srl.structures import Frame, Sentence, bio, roles
 from lsgn_srl.structures.syntax import tree_layers
 

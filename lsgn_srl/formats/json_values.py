@@ -8,10 +8,10 @@ from contextlib import contextmanager, suppress
 from itertools import chain, dropwhile
 from typing import Any
 
-from lsgn_srl import limits
-from lsgn_srl.errors import SrlError
-from lsgn_srl.files import Line
-from lsgn_srl.structures.spelling import SURROGATE
+from lsgn_srl.io import limits
+from lsgn_srl.io.errors import SrlError
+from lsgn_srl.io.files import Line
+from lsgn_srl.language.spelling import SURROGATE
 
 _NAMES = {str: "string", int: "whole number", dict: "object", list: "list", str | None: "string"}
 _BETWEEN_RECORDS = re.compile(r"[\s,\[\]]*")

@@ -11,10 +11,10 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate, chain, groupby
 from typing import Any
 
-from lsgn_srl import limits
-from lsgn_srl.errors import SrlError
-from lsgn_srl.files import Line
 from lsgn_srl.formats.json_values import dump_line, field, optional_field, records
+from lsgn_srl.io import limits
+from lsgn_srl.io.errors import SrlError
+from lsgn_srl.io.files import Line
 from lsgn_srl.structures import Argument, Frame, Sentence
 
 _RELATION = (int, int, int, str)

@@ -19,12 +19,12 @@ from functools import cache
 from itertools import groupby, pairwise
 from typing import Any
 
-from lsgn_srl import limits
-from lsgn_srl.errors import SrlError
-from lsgn_srl.files import Line
 from lsgn_srl.formats.json_values import field, optional_field, records
-from lsgn_srl.splitting.boundaries import sentence_starts
-from lsgn_srl.splitting.splitter import Splitter, sentence_at
+from lsgn_srl.io import limits
+from lsgn_srl.io.errors import SrlError
+from lsgn_srl.io.files import Line
+from lsgn_srl.language.boundaries import sentence_starts
+from lsgn_srl.language.splitter import Splitter, sentence_at
 from lsgn_srl.structures import Argument, Frame, Sentence, Span, roles
 
 SPAN_KEYS = ("spans", "entities", "label", "labels")

@@ -7,10 +7,10 @@ bracket column a predicate.
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from lsgn_srl.files import Line
 from lsgn_srl.formats import columns
 from lsgn_srl.formats.columns import EMPTY
 from lsgn_srl.formats.conll2012 import UNKNOWN_SENSE, UNNAMED_DOCUMENT
+from lsgn_srl.io.files import Line
 from lsgn_srl.structures import Sentence
 from lsgn_srl.structures.sentence import split_roleset
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from lsgn_srl.files import Line
 from lsgn_srl.formats import columns
 from lsgn_srl.formats.columns import EMPTY, Block
+from lsgn_srl.io.files import Line
 from lsgn_srl.structures import Frame, Sentence
 
 

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
-from lsgn_srl.api import load
-from lsgn_srl.errors import SrlError
-from lsgn_srl.extraction.parts import PartedJob
+from lsgn_srl.api.loading import load
+from lsgn_srl.events.parts import PartedJob
+from lsgn_srl.io.errors import SrlError
 
 _QUIET = {"logging_level": logging.ERROR, "log_to_driver": False}
 

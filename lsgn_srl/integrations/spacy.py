@@ -17,13 +17,14 @@ from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc, Span, SpanGroup
 from spacy.util import minibatch, raise_error
 
-from lsgn_srl import bundled, limits
-from lsgn_srl.api import load
-from lsgn_srl.errors import SrlError
-from lsgn_srl.files import PathLike
+from lsgn_srl import bundled
+from lsgn_srl.api.loading import load
+from lsgn_srl.bundled import unpacked_model
+from lsgn_srl.io import limits
+from lsgn_srl.io.errors import SrlError
+from lsgn_srl.io.files import PathLike
 from lsgn_srl.structures import Frame, Sentence
 from lsgn_srl.structures.example import Example
-from lsgn_srl.tars import unpacked_model
 
 PREFIX = "srl:"
 _META_KEY = "lsgn_srl_components"

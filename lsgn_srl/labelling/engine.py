@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from lsgn_srl.errors import SrlError
+from lsgn_srl.io.errors import SrlError
 from lsgn_srl.labelling import stretches
 from lsgn_srl.labelling.backend import Backend
 from lsgn_srl.labelling.batching import cost, group_by_length
 from lsgn_srl.labelling.requests import Job, make_job
-from lsgn_srl.splitting.splitter import Splitter
+from lsgn_srl.language.splitter import Splitter
 from lsgn_srl.structures import Frame, Sentence
 from lsgn_srl.structures.example import Example
 from lsgn_srl.structures.reading import Reading

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from itertools import groupby, pairwise
 
-from lsgn_srl import files
-from lsgn_srl.errors import SrlError
-from lsgn_srl.files import Line
 from lsgn_srl.formats import columns, detection
 from lsgn_srl.formats.json_values import first_record
+from lsgn_srl.io import files
+from lsgn_srl.io.errors import SrlError
+from lsgn_srl.io.files import Line
 from lsgn_srl.structures.brackets import is_cell
 
 # An object as people mistype it, with single quotes or bare keys. "{Draft} Lena left." is none.

@@ -8,16 +8,17 @@ from dataclasses import dataclass, replace
 from itertools import chain, dropwhile, islice, takewhile
 from pathlib import Path
 
-from lsgn_srl import files, formats
-from lsgn_srl.errors import SrlError
-from lsgn_srl.files import Line
+from lsgn_srl import formats
 from lsgn_srl.formats.corpus import READABLE, corpus_files, guessing, parse, require_words
 from lsgn_srl.formats.detection import SAMPLE_LINES
+from lsgn_srl.io import files
+from lsgn_srl.io.errors import SrlError
+from lsgn_srl.io.files import Line
 from lsgn_srl.labelling.engine import Engine
 from lsgn_srl.labelling.input_kinds import advice_on_text, kind_of
 from lsgn_srl.labelling.requests import Job, LineRequest, checked
 from lsgn_srl.labelling.waiting import with_pauses
-from lsgn_srl.splitting.paragraphs import paragraphs
+from lsgn_srl.language.paragraphs import paragraphs
 from lsgn_srl.structures import Sentence, Span
 from lsgn_srl.structures.example import Example
 

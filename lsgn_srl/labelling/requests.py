@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 
 import numpy
 
-from lsgn_srl import limits
-from lsgn_srl.errors import SrlError
-from lsgn_srl.files import Line
 from lsgn_srl.formats.answers import to_answer
 from lsgn_srl.formats.json_values import field, load_object, optional_field
-from lsgn_srl.splitting.splitter import Splitter
+from lsgn_srl.io import limits
+from lsgn_srl.io.errors import SrlError
+from lsgn_srl.io.files import Line
+from lsgn_srl.language.splitter import Splitter
 from lsgn_srl.structures import Sentence
 from lsgn_srl.structures.example import Example
 from lsgn_srl.structures.syntax import tree_layers

@@ -5,8 +5,8 @@ from dataclasses import replace
 from itertools import zip_longest
 
 from lsgn_srl.formats.props import has_words
+from lsgn_srl.language.spelling import normalize
 from lsgn_srl.structures import Frame, Sentence
-from lsgn_srl.structures.spelling import normalize
 
 
 def _same_words(gold: Sentence, predicted: Sentence) -> bool:

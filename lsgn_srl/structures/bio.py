@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from lsgn_srl.errors import SrlError
+from lsgn_srl.io.errors import SrlError
 from lsgn_srl.structures.sentence import Argument, Frame
 
 OUTSIDE = "O"

@@ -6,8 +6,8 @@ Argument columns and parse columns share this notation.
 import re
 from collections.abc import Iterable, Sequence
 
-from lsgn_srl import limits
-from lsgn_srl.errors import SrlError
+from lsgn_srl.io import limits
+from lsgn_srl.io.errors import SrlError
 from lsgn_srl.structures.sentence import Argument, in_reading_order
 
 _LABEL = re.compile(r"[^\s()*]+")

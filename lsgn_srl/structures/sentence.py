@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from lsgn_srl.errors import SrlError
+from lsgn_srl.io.errors import SrlError
 from lsgn_srl.structures import roles
 
 

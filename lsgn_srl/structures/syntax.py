@@ -1,7 +1,7 @@
 """Constituents, from a corpus's parse column or from a bracketed parse."""
 
-from lsgn_srl import limits
-from lsgn_srl.errors import SrlError
+from lsgn_srl.io import limits
+from lsgn_srl.io.errors import SrlError
 from lsgn_srl.structures import brackets
 from lsgn_srl.structures.sentence import Argument, Frame, Sentence, Span
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy
 import pytest
 
-from lsgn_srl.decoding.graph_decoder import decode_graph
-from lsgn_srl.decoding.graph_inputs import GraphSettings
+from lsgn_srl.decoding.span_graph.decoder import decode_graph
+from lsgn_srl.decoding.span_graph.inputs import GraphSettings
 from lsgn_srl.formats.answers import to_answer
 from lsgn_srl.structures import Sentence
 from lsgn_srl.structures.example import Example

@@ -3,7 +3,7 @@ from itertools import combinations
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lsgn_srl.decoding.span_dp import Candidate, best_arguments
+from lsgn_srl.decoding.span_graph.span_dp import Candidate, best_arguments
 
 candidates = st.builds(
     lambda start, width, role, score: Candidate(start, start + width, role, score),

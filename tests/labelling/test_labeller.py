@@ -84,7 +84,7 @@ def test_other_plugins_are_imported_only_for_an_archive_that_needs_them(tmp_path
     (tmp_path / ".allennlp_plugins").write_text("my_srl_plugin\n")
     (tmp_path / "my_srl_plugin.py").write_text(
         "from allennlp.models import Model\n"
-        "from lsgn_srl.models.span_graph import SpanGraph\n"
+        "from lsgn_srl.plugin.models.span_graph import SpanGraph\n"
         "Model.register('my_graph')(type('Mine', (SpanGraph,), {}))\n"
     )
     lsgn_srl.load(SPAN_GRAPH)

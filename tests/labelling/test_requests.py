@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from lsgn_srl import bundled
 from lsgn_srl.formats.answers import to_answer
-from lsgn_srl.splitting.splitter import Splitter
+from lsgn_srl.language.splitter import Splitter
 from lsgn_srl.structures import Argument, Frame, Sentence
 from tests.support import DETECTOR, ENSEMBLE, PIPELINE, SPAN_GRAPH, TAGGER, without_scores
 

@@ -13,14 +13,14 @@ from pydantic import TypeAdapter, ValidationError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from lsgn_srl.errors import SrlError
-from lsgn_srl.extraction.documents import Document
-from lsgn_srl.extraction.events import RowMaker
-from lsgn_srl.extraction.extractor import Tally, answered_sentences, document_jobs
-from lsgn_srl.extraction.writers import write_csv
+from lsgn_srl.documents.reading import Document
+from lsgn_srl.events.extractor import Tally, answered_sentences, document_jobs
+from lsgn_srl.events.rows import RowMaker
+from lsgn_srl.events.writers import write_csv
 from lsgn_srl.formats.json_values import dump_line, load_value
 from lsgn_srl.integrations.http import schemas
 from lsgn_srl.integrations.http.batcher import Batcher
+from lsgn_srl.io.errors import SrlError
 from lsgn_srl.labelling.engine import Engine, word_classes
 
 _STATIC = Path(__file__).with_name("static")

@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
-from lsgn_srl.extraction.events import COLUMNS
+from lsgn_srl.events.rows import COLUMNS
 
 
 class LabelRequest(BaseModel):

@@ -1,0 +1,97 @@
+"""The Python API behind `lsgn_srl.load`."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, overload
+
+from lsgn_srl.formats.answers import to_answer
+from lsgn_srl.io.errors import SrlError
+from lsgn_srl.labelling.engine import Engine
+from lsgn_srl.structures import Sentence
+
+
+@dataclass(frozen=True)
+class LabelledText:
+    """A text's sentences with their frames. Offsets index the whole text."""
+
+    sentences: tuple[Sentence, ...]
+
+    def __iter__(self) -> Iterator[Sentence]:
+        return iter(self.sentences)
+
+    def __len__(self) -> int:
+        return len(self.sentences)
+
+    def __getitem__(self, index: int) -> Sentence:
+        return self.sentences[index]
+
+    def to_json(self) -> dict[str, Any]:
+        """The answer that a ``{"text": ...}`` request gets."""
+        return {"sentences": [to_answer(sentence) for sentence in self.sentences]}
+
+    def _repr_html_(self) -> str:
+        """Jupyter draws the frames with this."""
+        from lsgn_srl.analysis.drawing.layout import view  # Slow to import, and seldom needed.
+        from lsgn_srl.analysis.drawing.pages import frames_fragment
+
+        return frames_fragment(map(view, self.sentences))
+
+
+class Labeller:
+    """Labels text. Input that cannot be labelled raises `SrlError`.
+
+    Several threads can share one. It is pickled as its settings, and opens its model again.
+    """
+
+    def __init__(self, engine: Engine) -> None:
+        self.engine = engine
+
+    def __call__(self, text: str) -> LabelledText:
+        """Split a text into sentences, and label them."""
+        return self._one({"text": text})
+
+    def label_tokens(
+        self, tokens: Sequence[str], predicates: Sequence[int] | None = None
+    ) -> LabelledText:
+        """Label one sentence with exactly these words and, if given, exactly these predicates."""
+        return self._one({"tokens": tokens, "predicates": predicates})
+
+    @overload
+    def stream(
+        self, texts: Iterable[str], *, errors: Literal["raise"] = ...
+    ) -> Iterator[LabelledText]: ...
+
+    @overload
+    def stream(
+        self, texts: Iterable[str], *, errors: Literal["yield"]
+    ) -> Iterator[LabelledText | SrlError]: ...
+
+    def stream(
+        self, texts: Iterable[str], *, errors: str = "raise"
+    ) -> Iterator[LabelledText | SrlError]:
+        """Label many texts in order, in batches and in bounded memory.
+
+        The error of a bad text names its index. With ``errors="yield"`` it takes the text's place.
+        """
+        if isinstance(texts, str):
+            raise SrlError("stream takes several texts; call the labeller itself for one")
+        if errors not in ("raise", "yield"):
+            raise SrlError(f'errors is "raise" or "yield", not {errors!r}')
+        return self._stream(texts, errors)
+
+    def _stream(self, texts: Iterable[str], errors: str) -> Iterator[LabelledText | SrlError]:
+        jobs = (self.engine.job({"text": text}) for text in texts)
+        for index, (job, sentences) in enumerate(self.engine.run(jobs)):
+            if job.error is None:
+                yield LabelledText(tuple(sentences))
+                continue
+            error = SrlError(f"text {index}: {job.error}")
+            if errors == "raise":
+                raise error
+            yield error
+
+    def _one(self, request: dict[str, Any]) -> LabelledText:
+        job = self.engine.job(request)
+        if job.error is not None:
+            raise SrlError(job.error)
+        return LabelledText(tuple(self.engine.label(job.examples)))

@@ -1,1 +1,0 @@
-"""What runs a model: ONNX Runtime for exports, and torch for any archive."""

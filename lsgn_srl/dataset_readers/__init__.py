@@ -1,3 +1,0 @@
-"""Corpora as AllenNLP instances."""
-
-import allennlp  # noqa: F401  (Registers the plugin first, so that no import order is circular.)

@@ -1,0 +1,1 @@
+"""The span graph's inputs and its decoder, the same for every backend."""

@@ -1,0 +1,109 @@
+"""What the span graph's network needs to know of a batch beside its words, as arrays."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy
+from numpy.typing import NDArray
+
+from lsgn_srl.decoding.senses import LearnedSenses, PropBankSenses
+from lsgn_srl.io.errors import SrlError
+from lsgn_srl.structures.example import Example
+
+Arrays = dict[str, NDArray[Any]]
+
+
+@dataclass(frozen=True)
+class GraphSettings:
+    """All of a span graph that is not its network. `SpanGraph` documents the settings."""
+
+    roles: Sequence[str]
+    #: The training data's words with their rolesets; empty for a model that names no senses.
+    lexicon: Sequence[str]
+    propbank: bool
+    gold_predicates: bool
+    max_span_width: int
+    proposals_per_word: float
+    arguments_per_word: float
+    predicates_per_word: float
+    extra_beam_slots: int
+    unique_core_roles: bool
+    null_score: float
+    #: Only the unary loss makes a predicate's score a probability.
+    scores_predicates: bool
+    unseen_roleset_bonus: float = 0.0
+    #: Whether the network gives each word's parent, relation and tag.
+    trees: bool = False
+    least_predicate_probability: float = 0.0
+    longest_stretch: int = 0
+
+    @property
+    def gives_word_classes(self) -> bool:
+        return self.propbank or self.trees
+
+    @cached_property
+    def trained_rolesets(self) -> frozenset[str]:
+        return frozenset(entry.split(" ", 1)[1] for entry in self.lexicon)
+
+    @cached_property
+    def senses(self) -> LearnedSenses | PropBankSenses | None:
+        if self.propbank:
+            return PropBankSenses(self.lexicon)
+        return LearnedSenses(self.lexicon) if self.lexicon else None
+
+    def given(self, example: Example) -> tuple[int, ...] | None:
+        """The predicates that take the beam's place."""
+        return example.known_predicates if self.gold_predicates else example.predicates
+
+    def beam_size(self, per_word: float, example: Example) -> int:
+        return max(1, int(per_word * len(example))) + self.extra_beam_slots
+
+
+def _room(sizes: Sequence[int], candidates: int) -> NDArray[numpy.bool_]:
+    """Which slots of a beam each sentence may fill. Shape: (batch, slots)"""
+    slots = min(max(1, *sizes), candidates)
+    return numpy.arange(slots) < numpy.array(sizes)[:, None]
+
+
+def graph_inputs(settings: GraphSettings, examples: Sequence[Example]) -> Arrays:
+    """The fields of the network's `GraphInputs`."""
+    length = max(map(len, examples))
+    mask = _room([len(example) for example in examples], length)
+    may_be_predicate = mask.copy()
+    predicate_counts = []
+    for row, example in enumerate(examples):
+        if (given := settings.given(example)) is None:
+            predicate_counts.append(settings.beam_size(settings.predicates_per_word, example))
+        else:
+            predicate_counts.append(len(given))
+            may_be_predicate[row] = False
+            may_be_predicate[row, list(given)] = True
+    inputs: Arrays = {
+        "mask": mask,
+        "may_be_predicate": may_be_predicate,
+        "predicate_room": _room(predicate_counts, length),
+    }
+    if least := settings.least_predicate_probability:
+        floors = [least if settings.given(example) is None else -1 for example in examples]
+        inputs["least_predicate"] = numpy.array(floors, numpy.float32)[:, None]
+
+    widest = length if settings.proposals_per_word else min(length, settings.max_span_width)
+    spans = widest * length - widest * (widest - 1) // 2
+    if settings.proposals_per_word:
+        counts = [settings.beam_size(settings.proposals_per_word, example) for example in examples]
+        inputs["proposal_room"] = _room(counts, spans)
+        spans = inputs["proposal_room"].shape[1]
+    counts = [settings.beam_size(settings.arguments_per_word, example) for example in examples]
+    inputs["argument_room"] = _room(counts, spans)
+
+    if settings.senses is not None:
+        inputs |= settings.senses.arrays([example.sentence.words for example in examples])
+    return inputs
+
+
+def check_decoding(decoding: Mapping[str, Any]) -> None:
+    """Refuse the decoding options that only taggers have."""
+    if decoding.get("constraints") != {"unique_core_roles": "hard"}:
+        raise SrlError("a span graph has one decoder, and only the constraint unique_core_roles")

@@ -1,0 +1,1 @@
+"""Users' files as documents, with one reader for each kind."""

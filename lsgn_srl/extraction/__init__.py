@@ -1,1 +1,0 @@
-"""Documents in, rows of events out."""

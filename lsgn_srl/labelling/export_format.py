@@ -1,0 +1,57 @@
+"""The files that make an archive an export. They hold data only.
+
+An export is a whole, compact archive with two additions: a manifest, and an ONNX graph for each
+precision. The graphs hold no weights, but point into the archive's ``weights.safetensors``.
+An int8 export whose weights use all eight bits also has a tiny graph that tests the CPU's products.
+
+Format 2 adds settings that have defaults, and outputs that the decoder takes where it finds them.
+So format 1 is read as it is.
+"""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from lsgn_srl.decoding.span_graph.inputs import GraphSettings
+from lsgn_srl.io.errors import SrlError
+from lsgn_srl.labelling.word_pieces import PieceSettings
+
+EXPORT_FORMAT = 2
+MANIFEST_NAME = "export.json"
+TOKENIZER_NAME = "encoder/tokenizer.json"
+#: It answers whether this CPU overflows when it multiplies unsigned bytes by signed ones.
+PROBE_NAME = "overflows.onnx"
+
+
+def graph_name(precision: str) -> str:
+    return f"{precision}.onnx"
+
+
+@dataclass(frozen=True)
+class Manifest:
+    #: Those that have a graph. The first is the default.
+    precisions: list[str]
+    language: str
+    pieces: PieceSettings
+    graph: GraphSettings
+
+    def write(self, folder: Path) -> None:
+        fields = {"format": EXPORT_FORMAT, **asdict(self)}
+        (folder / MANIFEST_NAME).write_text(json.dumps(fields) + "\n", encoding="utf-8")
+
+
+def read_manifest(folder: Path, shown: str) -> Manifest | None:
+    """``None`` for an archive that is no export."""
+    if not (folder / MANIFEST_NAME).exists():
+        return None
+    try:
+        fields = json.loads((folder / MANIFEST_NAME).read_bytes())
+        if (version := fields["format"]) <= EXPORT_FORMAT:
+            pieces, graph = PieceSettings(**fields["pieces"]), GraphSettings(**fields["graph"])
+            return Manifest(fields["precisions"], fields["language"], pieces, graph)
+    except (ValueError, LookupError, TypeError) as error:
+        raise SrlError(f"{shown}: its {MANIFEST_NAME} is damaged ({error})") from None
+    raise SrlError(
+        f"{shown}: the export has format {version}, "
+        f"and this lsgn_srl reads up to {EXPORT_FORMAT}; upgrade it"
+    )

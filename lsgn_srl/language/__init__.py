@@ -1,0 +1,1 @@
+"""From raw text to the words and sentences that a model sees."""

@@ -1,0 +1,1 @@
+"""PropBank's English rolesets, and every English word list."""

@@ -1,0 +1,96 @@
+"""A roleset as hashed features, which rare rolesets share with common ones.
+
+Trained weights depend on every detail here, and on the tables: a change needs a new format.
+"""
+
+import re
+import zlib
+from functools import lru_cache
+
+import numpy
+from numpy.typing import NDArray
+
+from lsgn_srl.language.english.candidates import Option
+from lsgn_srl.language.english.rolesets import CLASSES, Role, Roleset, inventory
+from lsgn_srl.structures import roles
+
+#: Features are hashed to 1 ... BUCKETS - 1, and 0 pads.
+BUCKETS = 8192
+#: A roleset has a slot of features for each of ARG0 to ARG6, and one for the verb's particle.
+SLOTS = 8
+ROLESET_FEATURES, SLOT_FEATURES = 20, 8
+#: The subsets of verb, noun and adjective.
+CLASS_SETS = 2 ** len(CLASSES)
+_PLACES = 5
+#: The number of values of `evidence`.
+EVIDENCE_CODES = CLASS_SETS * 2 * _PLACES
+
+_WORD = re.compile(r"[a-z]{3,}")
+_STOP_WORDS = frozenset(["the", "and", "for", "with", "that", "from", "not"])
+
+
+def slot_of(role: str) -> int | None:
+    return SLOTS - 1 if role == roles.PARTICLE else roles.number(role)
+
+
+def class_set(classes: str) -> int:
+    return sum(1 << bit for bit, letter in enumerate(CLASSES) if letter in classes)
+
+
+def evidence(option: Option) -> int:
+    """How a word leads to a roleset, as one number."""
+    kind = 2 * class_set(option.classes) + option.is_namesake
+    return kind * _PLACES + min(option.listed, _PLACES - 1)
+
+
+def evidence_parts() -> list[list[int]]:
+    """For each code, its two halves as rows of one table of `EVIDENCE_CODES` rows."""
+    return [[code // _PLACES, 2 * CLASS_SETS + code % _PLACES] for code in range(EVIDENCE_CODES)]
+
+
+def _words(text: str, prefix: str) -> list[str]:
+    return [prefix + word[:6] for word in _WORD.findall(text.lower()) if word not in _STOP_WORDS]
+
+
+def _of_roleset(name: str, roleset: Roleset | None) -> list[str]:
+    lemma, _, sense = name.rpartition(".")
+    found = [f"sense:{sense}", *(f"particle:{word}" for word in lemma.split("_")[1:])]
+    if roleset is None:
+        return ["unknown", *found]
+    found.append("roles:" + "".join(map(str, sorted(roleset.roles))))
+    found += [f"{number}:{role.function}" for number, role in roleset.roles.items()]
+    for verbnet_class in roleset.verbnet_classes[:2]:
+        levels = re.findall(r"\d+", verbnet_class)
+        found += ["class:" + ".".join(levels[:depth]) for depth in (1, 2)]
+    found += _words(roleset.gloss, "gloss:")[:6]
+    return found + [word for role in roleset.roles.values() for word in _words(role.meaning, "")]
+
+
+def _of_role(number: int, role: Role | None) -> list[str]:
+    if role is None:
+        return ["absent"]
+    found = [f"function:{role.function}", f"slot{number}:{role.function}"]
+    return found + [f"verbnet:{name}" for name in role.verbnet[:2]] + _words(role.meaning, "role:")
+
+
+def _hashed(features: list[str], size: int) -> list[int]:
+    kept = list(dict.fromkeys(features))[:size]
+    return [1 + zlib.crc32(name.encode()) % (BUCKETS - 1) for name in kept] + [0] * (
+        size - len(kept)
+    )
+
+
+@lru_cache(maxsize=20_000)
+def roleset_features(name: str) -> NDArray[numpy.int64]:
+    """The roleset's own features, then each slot's.
+
+    Shape: (ROLESET_FEATURES + SLOTS * SLOT_FEATURES,)
+    """
+    roleset = inventory().get(name)
+    slots = [
+        ["unknown role"] if roleset is None else _of_role(number, roleset.roles.get(number))
+        for number in range(SLOTS - 1)
+    ]
+    slots.append(["particle" if "_" in name else "no particle"])
+    row = _hashed(_of_roleset(name, roleset), ROLESET_FEATURES)
+    return numpy.array(row + [bucket for slot in slots for bucket in _hashed(slot, SLOT_FEATURES)])

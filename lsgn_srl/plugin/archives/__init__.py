@@ -1,0 +1,1 @@
+"""Opening, combining and fine-tuning trained archives."""

@@ -1,0 +1,215 @@
+"""Training an archive further on new data, which may bring new roles and senses."""
+
+import copy
+import math
+import os
+import shutil
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, redirect_stdout
+from dataclasses import dataclass, field
+from hashlib import sha256
+from pathlib import Path
+
+import torch
+from allennlp.commands.train import train_model
+from allennlp.common import Params
+from allennlp.data import Vocabulary
+from allennlp.models import Model
+from allennlp.nn.util import move_to_device
+
+from lsgn_srl import formats
+from lsgn_srl.formats.corpus import require_words
+from lsgn_srl.io import outputs
+from lsgn_srl.io.errors import SrlError
+from lsgn_srl.io.files import UTF_8, PathLike
+from lsgn_srl.plugin.archives.loading import (
+    Config,
+    Loaded,
+    load_archive,
+    reader_config,
+    transformer_settings,
+)
+from lsgn_srl.plugin.archives.writing import write_encoder
+from lsgn_srl.plugin.dataset_readers.example_field import ROLES, ExampleField
+from lsgn_srl.plugin.models.base import SrlModel, labels_of
+from lsgn_srl.plugin.models.bio_tagger import BioTagger
+from lsgn_srl.plugin.models.predicate_detector import PredicateDetector
+from lsgn_srl.plugin.models.span_graph import SpanGraph
+from lsgn_srl.plugin.modules.hub import ENCODER_FOLDER
+from lsgn_srl.structures import Sentence, roles
+from lsgn_srl.structures.example import Example
+from lsgn_srl.structures.renaming import renamed, spelling_clash, with_roles_renamed
+
+# A pretrained transformer learns this much more slowly than the layers above it.
+_ENCODER_RATE = 0.2
+# It holds the starting point and a mark of the run's settings, until the run has finished.
+_START = "start"
+_SCORING_BATCH = 32
+
+
+@dataclass(frozen=True)
+class Recipe:
+    archive: PathLike | None
+    train: PathLike
+    dev: PathLike | None = None
+    epochs: int = 10
+    learning_rate: float = 5e-4
+    seed: int = 0
+    device: str | int = "cpu"
+    encoder: PathLike | None = None
+    encoding: str = UTF_8
+    role_rules: Mapping[str, str] = field(default_factory=dict)
+
+    def read(self, path: PathLike) -> list[Sentence]:
+        sentences = require_words(formats.read(path, encoding=self.encoding))
+        return [s for s in with_roles_renamed(sentences, self.role_rules) if s.words]
+
+
+def _extended_vocabulary(vocab: Vocabulary, train: Sequence[Sentence]) -> Vocabulary:
+    """New labels go after the old ones. Words stay as they are: new ones would have no vectors."""
+    counter: dict[str, dict[str, int]] = defaultdict(Counter)
+    for sentence in train:
+        ExampleField(Example(sentence)).count_vocab_items(counter)
+    extended = copy.deepcopy(vocab)
+    for namespace, labels in counter.items():
+        extended.add_tokens_to_namespace(list(labels), namespace)
+    return extended
+
+
+def _grown_model(start: Loaded, vocab: Vocabulary, folder: Path) -> Model:
+    """New labels are new rows. Each starts as the mean of the old, which cannot beat them all."""
+    params = Params(start.config["model"]).duplicate()
+    model = Model.from_params(vocab=vocab, params=params, serialization_dir=str(folder))
+    old = start.model.state_dict()
+    for key, tensor in model.state_dict().items():
+        if tensor.shape != old[key].shape:
+            tensor[:] = old[key].mean(0)
+        tensor[tuple(map(slice, old[key].shape))] = old[key]
+    return model
+
+
+def _measure(model: SrlModel) -> str:
+    return "f1-measure-" + ("predicates" if isinstance(model, PredicateDetector) else "overall")
+
+
+@torch.no_grad()
+def _f1(loaded: Loaded, gold: Sequence[Sentence]) -> float:
+    model, ordered = loaded.model, sorted(gold, key=len)
+    for first in range(0, len(ordered), _SCORING_BATCH):
+        batch = [Example(s, labelled=True) for s in ordered[first : first + _SCORING_BATCH]]
+        model(**move_to_device(loaded.reader.batch(batch, model.vocab), model.device))
+    return 100 * model.get_metrics(reset=True)[_measure(model)]
+
+
+def _config(recipe: Recipe, start: Loaded, kept: Path) -> Config:
+    reader = reader_config(start.config) | {"type": "lsgn_corpus", "max_length": None}
+    reader |= {"encoding": recipe.encoding, "role_rules": dict(recipe.role_rules), "trees": None}
+    loader = {"type": "lsgn_loader", "batch_sampler": {"type": "lsgn_batches", "by_length": True}}
+    weights = {"type": "pretrained", "weights_file_path": str(kept / "weights.th")}
+    encoder_group = [[r"\.transformer\."], {"lr": recipe.learning_rate * _ENCODER_RATE}]
+    model = copy.deepcopy(start.config["model"]) | {"initializer": {"regexes": [[".*", weights]]}}
+    for settings in transformer_settings(model):  # It is slow on a CPU without the instructions.
+        settings.pop("train_in_bfloat16", None)
+    return {
+        **dict.fromkeys(("random_seed", "numpy_seed", "pytorch_seed"), recipe.seed),
+        "train_data_path": os.path.abspath(recipe.train),
+        **({"validation_data_path": os.path.abspath(recipe.dev)} if recipe.dev else {}),
+        "include_in_archive": [ENCODER_FOLDER],
+        "dataset_reader": reader,
+        "vocabulary": {"type": "from_files", "directory": str(kept / "vocabulary")},
+        "model": model,
+        "data_loader": loader,
+        "validation_data_loader": loader,
+        "trainer": {
+            "num_epochs": recipe.epochs,
+            "cuda_device": -1 if start.model.device.type == "cpu" else start.model.device.index,
+            "grad_norm": 1.0,
+            "optimizer": {
+                "type": "adam",
+                "lr": recipe.learning_rate,
+                "parameter_groups": [encoder_group],
+            },
+            "validation_metric": "+" + _measure(start.model),
+            "checkpointer": {"keep_most_recent_by_count": 1},
+        },
+    }
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """Progress bars say enough: AllenNLP would log every setting to standard output."""
+    before = os.environ.get("ALLENNLP_LOG_LEVEL")
+    os.environ["ALLENNLP_LOG_LEVEL"] = before or "WARNING"
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        if before is None:
+            del os.environ["ALLENNLP_LOG_LEVEL"]
+
+
+def _is_unfinished(folder: Path, mark: str) -> bool:
+    """Whether the folder holds this very run, cut short. A folder with anything else is refused."""
+    if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
+        return False
+    if (folder / _START / mark).exists():
+        return True
+    other = (
+        "holds an unfinished run of other data or settings"
+        if (folder / _START).exists()
+        else "already exists"
+    )
+    raise SrlError(f"{folder}: {other}; name a new or empty folder")
+
+
+def finetune(recipe: Recipe, folder: PathLike, report: Callable[[str], None]) -> Path:
+    """Returns the new archive: the best epoch on ``dev``, or without it the last."""
+    if not 0 < recipe.learning_rate < math.inf:
+        raise SrlError(f"the learning rate must be above 0, not {recipe.learning_rate}")
+    train = recipe.read(recipe.train)
+    if not any(sentence.frames for sentence in train):
+        raise SrlError(f"{recipe.train}: no sentence has a frame to learn from")
+    gold = recipe.read(recipe.dev) if recipe.dev else train
+    folder, kept = Path(folder), Path(folder, _START).resolve()
+    mark = sha256(repr((recipe, train, gold)).encode(errors="backslashreplace")).hexdigest()
+    is_resumed = _is_unfinished(folder, mark)
+    start = load_archive(recipe.archive, device=recipe.device, encoder=recipe.encoder)
+    if not isinstance(start.model, SpanGraph | BioTagger | PredicateDetector):
+        raise SrlError(
+            f"{recipe.archive}: fine-tune an ensemble's or a pipeline's members, then bundle"
+        )
+
+    vocab = _extended_vocabulary(start.model.vocab, train)
+    known = labels_of(start.model.vocab, ROLES)
+    new = [role for role in labels_of(vocab, ROLES)[len(known) :] if not roles.is_verb(role)]
+    if clash := spelling_clash(known, new):
+        spelling = "long" if clash[0] == renamed(clash[0], {"long": ""}) else "short"
+        report(
+            f"the data's {clash[1]} is learned apart from the model's {clash[0]}; "
+            f"--map-roles {spelling} joins them"
+        )
+    report(f"new roles: {', '.join(new) or 'none'}")
+    data = "dev" if recipe.dev else "the training data"
+    report(f"F1 on {data} before: {_f1(start, gold):.2f}")
+
+    params = Params(_config(recipe, start, kept))
+    if is_resumed:
+        report("resuming the unfinished run")
+    else:
+        with outputs.scratch_beside(folder) as scratch:  # The folder appears whole or not at all.
+            made = scratch / "run"
+            vocab.save_to_files(made / _START / "vocabulary")
+            write_encoder(start, made)
+            torch.save(_grown_model(start, vocab, made).state_dict(), made / _START / "weights.th")
+            (made / _START / mark).touch()
+            params.to_file(str(made / "config.json"))
+            made.replace(folder.resolve())
+    with _quietly():
+        train_model(params, folder, recover=True)
+    archive = folder / "model.tar.gz"
+    report(f"F1 on {data} after: {_f1(load_archive(archive, device=recipe.device), gold):.2f}")
+    for spare in [*folder.glob("*.th"), *folder.glob(outputs.SCRATCH_PREFIX + "*"), kept]:
+        shutil.rmtree(spare) if spare.is_dir() else spare.unlink()
+    return archive

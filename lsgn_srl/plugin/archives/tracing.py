@@ -1,0 +1,74 @@
+"""The span graph's network, from word pieces to what the decoder reads, as an ONNX graph."""
+
+import inspect
+import io
+import warnings
+from collections.abc import Sequence
+
+import onnx
+import torch
+from torch import Tensor, nn
+
+from lsgn_srl.decoding.span_graph.inputs import Arrays
+from lsgn_srl.plugin.models.span_graph import SpanGraph
+from lsgn_srl.plugin.models.span_graph.network import GraphInputs, summarise
+
+# The newest that the torch of AllenNLP's own pins can write.
+_OPSET = 16
+_PREFIX = "model."
+
+
+class _Whole(nn.Module):
+    def __init__(self, model: SpanGraph, names: Sequence[str]) -> None:
+        super().__init__()
+        self.model, self._names = model, names
+
+    def by_name(self, *tensors: Tensor) -> dict[str, Tensor]:
+        given = dict(zip(self._names, tensors, strict=True))
+        words = {
+            "pieces": given.pop("pieces"),
+            "owners": given.pop("owners"),
+            "mask": given["mask"],
+        }
+        [(child, _)] = self.model.text_field_embedder.named_children()
+        tokens = self.model.encode({child.removeprefix("token_embedder_"): words}, given["mask"])
+        scores = self.model.network.score(tokens, GraphInputs(**given))
+        return summarise(scores, self.model.settings.null_score)
+
+    def forward(self, *tensors: Tensor) -> tuple[Tensor, ...]:
+        return tuple(self.by_name(*tensors).values())
+
+
+@torch.no_grad()
+def trace(model: SpanGraph, sample: Arrays) -> onnx.ModelProto:
+    """The weights are further inputs of the graph, under their names in the state dict."""
+    whole = _Whole(model, list(sample)).eval()
+    tensors = tuple(map(torch.from_numpy, sample.values()))
+    outputs = whole.by_name(*tensors)
+    ranks = {name: array.ndim for name, array in (sample | outputs).items()}
+    # Newer torch has a second exporter, which cannot follow sizes that depend on values.
+    tracer = (
+        {"dynamo": False} if "dynamo" in inspect.signature(torch.onnx.export).parameters else {}
+    )
+    written = io.BytesIO()
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # The caller checks the graph on a batch of other sizes.
+        torch.onnx.export(
+            whole,
+            tensors,
+            written,  # type: ignore[arg-type]
+            export_params=False,
+            do_constant_folding=False,
+            opset_version=_OPSET,
+            input_names=list(sample),
+            output_names=list(outputs),
+            dynamic_axes={name: list(range(rank)) for name, rank in ranks.items()},
+            **tracer,  # type: ignore[arg-type]
+        )
+    graph = onnx.load_from_string(written.getvalue())
+    for item in graph.graph.input:
+        item.name = item.name.removeprefix(_PREFIX)
+    for node in graph.graph.node:
+        node.input[:] = [name.removeprefix(_PREFIX) for name in node.input]
+        node.doc_string = ""  # Older torch puts the paths of our source files there.
+    return graph

@@ -1,0 +1,84 @@
+"""Any archive on torch, on a CPU or a GPU."""
+
+from collections.abc import Sequence
+from contextlib import nullcontext
+from pathlib import Path
+from threading import RLock
+from typing import Any
+
+import torch
+from allennlp.nn.util import move_to_device
+
+from lsgn_srl.io.errors import SrlError
+from lsgn_srl.labelling.engine import Engine
+from lsgn_srl.labelling.memory import room_for
+from lsgn_srl.labelling.settings import ModelChoice, reopen
+from lsgn_srl.plugin.archives.loading import load_folder
+from lsgn_srl.plugin.dataset_readers.readers import CorpusReader
+from lsgn_srl.plugin.models.base import SrlModel
+from lsgn_srl.plugin.modules.adapters import merge_adapters
+from lsgn_srl.plugin.modules.int8_layers import quantize
+from lsgn_srl.structures.example import Example
+from lsgn_srl.structures.reading import Reading
+
+# On a CPU a small batch stays in the cache; a GPU wants work.
+_CPU_TOKENS, _GPU_TOKENS = 1_000, 16_000
+
+
+class TorchBackend:
+    def __init__(
+        self, model: SrlModel, reader: CorpusReader, choice: ModelChoice | None = None
+    ) -> None:
+        self.model, self.reader, self._choice = model, reader, choice
+        self.needs_predicates = model.needs_predicates
+        self.gives_word_classes, self.language = model.gives_word_classes, reader.language
+        self.batch_tokens = _CPU_TOKENS if model.device.type == "cpu" else _GPU_TOKENS
+        self.longest_stretch = model.longest_stretch
+        self._half = choice is not None and choice.precision == "half"
+        self._lock = RLock()  # Hugging Face's tokenizers refuse a second thread.
+
+    @classmethod
+    def open(cls, folder: Path, choice: ModelChoice) -> "TorchBackend":
+        if choice.precision == "half" and choice.on_cpu:
+            raise SrlError("half runs on a GPU only; on the CPU use int8")
+        if choice.precision == "int8" and not choice.on_cpu:
+            raise SrlError("int8 runs on the CPU only; on a GPU use half")
+        if choice.threads:
+            torch.set_num_threads(choice.threads)
+        model, reader, _ = load_folder(
+            folder,
+            choice.model,
+            device=choice.device,
+            encoder=choice.encoder,
+            decoding=choice.decoding,
+        )
+        merge_adapters(model)
+        if choice.precision == "int8":
+            quantize(model)
+        return cls(model, reader, choice.anchored())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if self._choice is None:
+            return TorchBackend, (self.model, self.reader)
+        return reopen, (self._choice,)
+
+    @torch.no_grad()
+    def score(self, examples: Sequence[Example]) -> Any:
+        """The model's own scores for one batch."""
+        with self._lock, torch.autocast("cuda") if self._half else nullcontext():
+            tokens = self.reader.batch(examples, self.model.vocab).get("tokens", {})
+            return self.model.score(move_to_device(tokens, self.model.device), examples)
+
+    def length(self, example: Example) -> int:
+        return len(example)
+
+    @torch.no_grad()
+    def label(self, examples: Sequence[Example]) -> list[Reading]:
+        with self._lock, room_for(examples):
+            return self.model.read(self.score(examples), examples)
+
+
+def torch_of(engine: Engine) -> TorchBackend:
+    """The backend of an engine that was opened with ``backend="torch"``."""
+    assert isinstance(engine.backend, TorchBackend)
+    return engine.backend

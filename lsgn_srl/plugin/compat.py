@@ -1,0 +1,103 @@
+"""Every fix for AllenNLP 2.10.1: for its own faults, and for libraries newer than its pins."""
+
+import inspect
+import tarfile
+import zipfile
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+from unittest.mock import patch
+
+import numpy
+import torch
+import wrapt
+from allennlp.common import cached_transformers
+
+from lsgn_srl.io import outputs
+
+
+def _drop_keyword(owner: Any, name: str, keyword: str) -> None:
+    def call(wrapped: Callable[..., Any], _: Any, args: Any, kwargs: dict[str, Any]) -> Any:
+        return wrapped(*args, **{key: value for key, value in kwargs.items() if key != keyword})
+
+    wrapt.wrap_function_wrapper(owner, name, call)
+
+
+def _numbered_requests(wrapped: Callable[[], Any], manager: Any, *_: Any) -> Any:
+    """``allennlp predict`` drops blank lines unseen and stops at a bad byte, so a predictor cannot
+    number a line or refuse it. Ours reads the file itself, and others are left as they are.
+    """
+    read = getattr(manager._predictor, "numbered_requests", None)
+    return wrapped() if read is None else read(manager._input_file)
+
+
+def _is_cut_short(path: str) -> bool:
+    """torch writes a zip file, whose table comes last. Its older format is left alone."""
+    if not Path(path).exists():
+        return True
+    with open(path, "rb") as stream:
+        return b"PK".startswith(stream.read(2)) and not zipfile.is_zipfile(path)
+
+
+def _whole_checkpoints(
+    wrapped: Callable[..., Any], checkpointer: Any, args: Any, kwargs: Any
+) -> Any:
+    """A run killed while AllenNLP wrote a checkpoint could not be recovered: half a file is kept
+    beside the whole one before it, and is taken as the latest. Such files are dropped first.
+    """
+    for checkpoint in (
+        checkpointer._find_all_checkpoints() if checkpointer._serialization_dir else ()
+    ):
+        paths = (
+            checkpointer._model_state_path(*checkpoint),
+            checkpointer._training_state_path(*checkpoint),
+        )
+        if any(map(_is_cut_short, paths)):
+            for path in paths:
+                Path(path).unlink(missing_ok=True)
+    return wrapped(*args, **kwargs)
+
+
+def _archive_whole(wrapped: Callable[..., str], _: Any, args: Any, kwargs: Any) -> str:
+    """AllenNLP writes ``model.tar.gz`` in place, so a kill leaves half an archive by that name.
+
+    It also compresses at gzip's best level, which takes minutes on an encoder's weights and saves
+    little. At level 0 the file is still gzip's.
+    """
+    given = inspect.signature(wrapped).bind(*args, **kwargs).arguments
+    target = Path(given.get("archive_path") or given["serialization_dir"])
+    target = target / "model.tar.gz" if target.is_dir() else target
+    storing = SimpleNamespace(open=partial(tarfile.open, compresslevel=0))
+    with outputs.replacing(target) as scratch, patch("allennlp.models.archival.tarfile", storing):
+        wrapped(**given | {"archive_path": scratch})
+    return str(target)
+
+
+def _wrap_on_import(module: str, name: str, wrapper: Callable[..., Any]) -> None:
+    wrapt.register_post_import_hook(lambda m: wrapt.wrap_function_wrapper(m, name, wrapper), module)
+
+
+def apply() -> None:
+    _wrap_on_import(
+        "allennlp.commands.predict", "_PredictManager._get_json_data", _numbered_requests
+    )
+    _wrap_on_import("allennlp.commands.train", "archive_model", _archive_whole)
+    _wrap_on_import(
+        "allennlp.training.checkpointer", "Checkpointer.find_latest_checkpoint", _whole_checkpoints
+    )
+
+    # transformers refuses a tokenizer setting that is named like one of the tokenizer's methods.
+    _drop_keyword(cached_transformers, "get_tokenizer", "add_special_tokens")
+
+    # AllenNLP's `reduce_on_plateau` passes an argument that torch has removed.
+    plateau = torch.optim.lr_scheduler.ReduceLROnPlateau
+    if "verbose" not in inspect.signature(plateau).parameters:
+        _drop_keyword(plateau, "__init__", "verbose")
+
+    # The `cosine` scheduler leaves NumPy floats in checkpoints, which `torch.load` now refuses.
+    if hasattr(torch.serialization, "add_safe_globals"):
+        number = numpy.float64(0)
+        rebuild: Any = number.__reduce__()[0]
+        torch.serialization.add_safe_globals([rebuild, numpy.dtype, type(number.dtype)])

@@ -1,0 +1,1 @@
+"""The analyses that look inside a model."""

@@ -1,0 +1,97 @@
+"""The span graph's losses. Each is summed over the batch, as in the authors' code."""
+
+from collections.abc import Sequence
+
+from torch import Tensor, nn
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, pad
+
+from lsgn_srl.plugin.models.span_graph.network import GraphScores, every_span
+from lsgn_srl.plugin.models.span_graph.targets import IGNORED, GraphTargets
+from lsgn_srl.plugin.modules.span_proposer import ARGUMENT, CONSTITUENT
+
+
+def _entropy(logits: Tensor, labels: Tensor, mask: Tensor) -> Tensor:
+    labels = labels.masked_fill(~mask, IGNORED).flatten()
+    return cross_entropy(logits.flatten(0, -2), labels, ignore_index=IGNORED, reduction="sum")
+
+
+def _binary_entropy(logits: Tensor, gold: Tensor, mask: Tensor) -> Tensor:
+    return binary_cross_entropy_with_logits(logits, gold.float(), mask.float(), reduction="sum")
+
+
+def _mean(losses: Sequence[Tensor]) -> Tensor:
+    """Each pass of the network has an equal share."""
+    return sum(losses[1:], losses[0]) / len(losses)
+
+
+def role_loss(scores: GraphScores, targets: GraphTargets) -> Tensor:
+    """Equation 4, over the pairs in the beams. The null label scores 0."""
+    labels = targets.roles(scores.predicates.indices, scores.argument_spans)
+    in_beams = scores.predicates.mask[:, :, None] & scores.arguments.mask[:, None]
+    return _mean([_entropy(pad(found, (1, 0)), labels, in_beams) for found in scores.role_scores])
+
+
+def span_loss(scores: GraphScores, targets: GraphTargets) -> Tensor:
+    """Whether each scored span is an argument of any predicate."""
+    gold = targets.is_argument(scores.spans)
+    return _binary_entropy(scores.span_scores[:, :, 0], gold, scores.span_mask)
+
+
+def predicate_loss(scores: GraphScores, targets: GraphTargets) -> Tensor:
+    return _binary_entropy(scores.predicate_scores, targets.is_predicate, scores.token_mask)
+
+
+def proposal_loss(scores: GraphScores, targets: GraphTargets) -> Tensor:
+    """Whether each span of any width is an argument, by the proposer's score."""
+    assert scores.proposal_scores is not None
+    every, exists = every_span(scores.token_mask)
+    logits = scores.proposal_scores[:, ARGUMENT].flatten(1)
+    return _binary_entropy(logits, targets.is_argument(every), exists)
+
+
+def syntax_loss(scores: GraphScores, targets: GraphTargets, categories: Sequence[str]) -> Tensor:
+    """Each scored span's category, and for the proposer whether each span is a constituent."""
+    if scores.proposal_scores is None:
+        [labels] = targets.categories(categories, [scores.spans])
+        return _entropy(scores.span_scores[:, :, 1:], labels, scores.span_mask)
+    every, exists = every_span(scores.token_mask)
+    labels, of_every = targets.categories(categories, [scores.spans, every])
+    logits = scores.proposal_scores[:, CONSTITUENT].flatten(1)
+    brackets = _binary_entropy(logits, of_every > 0, exists & (of_every != IGNORED))
+    return _entropy(scores.span_scores[:, :, 1:], labels, scores.span_mask) + brackets
+
+
+def roleset_loss(scores: GraphScores, targets: GraphTargets) -> Tensor:
+    """The roleset and the word class of the gold predicates in the beam."""
+    assert scores.class_scores is not None
+    indices, mask = scores.predicates.indices, scores.predicates.mask
+    senses, classes = targets.senses().gather(1, indices), targets.word_classes().gather(1, indices)
+    sense_loss = _mean([_entropy(found, senses, mask) for found in scores.sense_scores])
+    return sense_loss + _entropy(scores.class_scores, classes, mask)
+
+
+def tree_loss(scores: GraphScores, targets: GraphTargets) -> Tensor:
+    """Each word's parent, and at half the weight its relation and its tag."""
+    assert scores.tree_scores is not None
+    parents, relations, tags = (
+        _entropy(logits, labels, scores.token_mask)
+        for logits, labels in zip(scores.tree_scores, targets.trees(), strict=True)
+    )
+    return parents + (relations + tags) / 2
+
+
+def happened_loss(scores: GraphScores, targets: GraphTargets) -> Tensor:
+    assert scores.happened_scores is not None
+    chances = targets.chances()
+    return _binary_entropy(scores.happened_scores, chances.clamp(min=0), chances != IGNORED)
+
+
+def imitation_loss(scores: GraphScores, targets: GraphTargets, projection: nn.Linear) -> Tensor:
+    """The squared error in guessing a teacher's word vectors, as a mean over their dimensions.
+
+    Each dimension is standardised over the batch, since a few would otherwise dwarf the rest.
+    """
+    is_taught, wanted = targets.teacher_vectors(projection.out_features)
+    centred = wanted - wanted.mean(0)
+    standardised = centred / (centred.square().mean(0) + 1e-8).sqrt()
+    return (projection(scores.context[is_taught]).float() - standardised).square().mean(1).sum()

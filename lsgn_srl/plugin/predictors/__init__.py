@@ -1,0 +1,1 @@
+"""AllenNLP's predictor."""

@@ -1,0 +1,1 @@
+"""Batching, schedules and metrics for AllenNLP's trainer."""

@@ -1,1 +1,0 @@
-"""Raw text into words and sentences, for requests and for corpora that come as text."""

@@ -1,0 +1,71 @@
+import json
+
+import pytest
+import torch
+from safetensors.torch import load_file
+
+from lsgn_srl.plugin.archives.loading import load_archive
+from lsgn_srl.plugin.modules.alternating_lstm import AlternatingHighwayLstm
+from lsgn_srl.plugin.modules.highway_bilstm import HighwayBiLstm
+from tests import tiny
+from tests.support import EXPORT, GOLD, json_lines, without_scores
+
+pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
+
+
+@pytest.mark.parametrize("precision", ["float32", "half"])
+def test_a_gpu_gives_the_same_frames(cli, archive, precision):
+    on_cpu, on_gpu = (
+        without_scores(json_lines(cli("label", GOLD, "--model", archive, *options).out))
+        for options in ([], ["--device", "cuda", "--precision", precision])
+    )
+    assert on_gpu == on_cpu
+
+
+@pytest.mark.parametrize("precision", ["float32", "half"])
+def test_an_export_runs_on_a_gpu(cli, precision):
+    test_a_gpu_gives_the_same_frames(cli, EXPORT, precision)
+
+
+@pytest.mark.parametrize("amp", [False, True])
+@pytest.mark.parametrize("model", ["span_graph", "tagger", "detector"])
+def test_training(model, amp, tmp_path):
+    config = tiny.read_config(f"{model}/tiny")
+    config["trainer"].update(cuda_device=0, use_amp=amp)
+    tiny.train(config, tmp_path)
+    metric = "best_validation_" + config["trainer"]["validation_metric"][1:]
+    assert json.loads((tmp_path / "metrics.json").read_text())[metric] > 0.8
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "span_graph/ewt_roberta",
+        "span_graph/english_fast",
+        "tagger/ewt_roberta",
+        "detector/ewt_roberta",
+    ],
+)
+def test_a_transformer_in_mixed_precision(cli, name, encoder, tmp_path):
+    config = tiny.shrink(tiny.read_config(name), encoder)
+    # The scaler skips its first steps, until it has found a scale that does not overflow.
+    config["data_loader"]["batches_per_epoch"] = 40
+    config["trainer"].update(cuda_device=0, use_amp=True)
+    config["trainer"]["learning_rate_scheduler"]["warmup_steps"] = 1
+    archive = tiny.train(config, tmp_path)
+    name = "encoder.layer.1.output.dense.weight"
+    [trained] = (v for k, v in load_archive(archive).model.state_dict().items() if k.endswith(name))
+    assert not torch.equal(trained, load_file(encoder / "model.safetensors")[name])
+    options = ["--model", archive, "--device", "cuda", "--precision", "half"]
+    assert len(json_lines(cli("label", GOLD, *options).out)) == 8
+
+
+@pytest.mark.parametrize("kind", [AlternatingHighwayLstm, HighwayBiLstm])
+def test_gradients_equal_the_cpus(kind):
+    encoder, inputs = kind(5, 4, 3).double().eval(), torch.randn(2, 6, 5).double()
+    mask = torch.arange(6) < torch.tensor([[3], [6]])
+    gradients = []
+    for device in ("cpu", "cuda"):
+        total = encoder.to(device)(inputs.to(device), mask.to(device)).sum()
+        gradients.append([g.cpu() for g in torch.autograd.grad(total, list(encoder.parameters()))])
+    torch.testing.assert_close(*gradients)
