@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from lsgn_srl.io.files import PathLike
+from lsgn_srl.labelling.settings import Settings
 
 if TYPE_CHECKING:
     from lsgn_srl.api.labeller import Labeller
@@ -39,13 +40,7 @@ def load(
         batch_tokens: The size of a batch. Lower it if memory runs out.
     """
     from lsgn_srl.api.labeller import Labeller
-    from lsgn_srl.api.opening import open_backend
-    from lsgn_srl.labelling.engine import Engine
-    from lsgn_srl.labelling.settings import ModelChoice
+    from lsgn_srl.api.opening import open_engine
 
-    opened = open_backend(ModelChoice(archive, device, precision, backend, encoder, threads))
-    return Labeller(
-        Engine(
-            opened, hide_empty=hide_empty, only=only, language=language, batch_tokens=batch_tokens
-        )
-    )
+    labelling = language, hide_empty, only, backend, threads, batch_tokens
+    return Labeller(open_engine(Settings(archive, device, precision, encoder, *labelling)))

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from lsgn_srl import formats
 from lsgn_srl.commands.options import add_from, add_role_mapping, read_corpus, warn
 from lsgn_srl.formats.corpus import source_files
-from lsgn_srl.formats.omissions import losses
+from lsgn_srl.formats.omissions import omissions
 from lsgn_srl.structures import Sentence
 from lsgn_srl.structures.renaming import with_roles_renamed
 
@@ -28,7 +28,7 @@ def run(options: argparse.Namespace) -> None:
 
     def counted(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
         for sentence in sentences:
-            lost.update(losses(sentence, options.to))
+            lost.update(omissions(sentence, options.to))
             yield sentence
 
     sentences = with_roles_renamed(read_corpus(options.input, options), dict(options.map_roles))

@@ -14,14 +14,14 @@ from collections.abc import Generator, Iterable
 from contextlib import closing
 from pathlib import Path
 
-from lsgn_srl.api.loading import load
+from lsgn_srl.api.opening import open_engine
 from lsgn_srl.commands.jobs import run_in_parts, tallying
 from lsgn_srl.commands.options import (
     add_encoding,
     add_labelling,
     add_only,
     add_workers,
-    model_settings,
+    settings_of,
     warn,
 )
 from lsgn_srl.documents.reading import Document, input_files, read_documents
@@ -33,7 +33,6 @@ from lsgn_srl.events.tasks import Tables
 from lsgn_srl.events.writers import TABLE_FORMATS, format_of, write_table
 from lsgn_srl.io import files, outputs
 from lsgn_srl.io.errors import SrlError
-from lsgn_srl.labelling.engine import word_classes
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -69,8 +68,7 @@ def _rows(
                 with open(job.output(number), "rb") as part:
                     yield from map(json.loads, part)
     else:
-        engine = load(**model_settings(options)).engine
-        word_classes(options.only, engine.backend)
+        engine = open_engine(settings_of(options))
         yield from extract_rows(engine, maker, documents, tally)
     if tally.problems and not tally.sentences:
         raise SrlError("nothing could be read, so nothing was written")

@@ -7,14 +7,14 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
 
-from lsgn_srl.api.loading import load
+from lsgn_srl.api.opening import open_engine
 from lsgn_srl.bundled import unpacked_model
-from lsgn_srl.commands.options import model_settings, warn
+from lsgn_srl.commands.options import settings_of, warn
 from lsgn_srl.documents.reading import Document
 from lsgn_srl.events.extractor import Tally
 from lsgn_srl.events.parts import PartedJob, model_fingerprint
 from lsgn_srl.io.errors import SrlError
-from lsgn_srl.labelling.settings import ModelChoice
+from lsgn_srl.labelling.export_format import reader_config
 from lsgn_srl.language.splitter import Splitter
 
 
@@ -35,17 +35,14 @@ def _language(options: argparse.Namespace) -> str:
     """Read from the config, since only the workers load the model."""
     with unpacked_model(options.model) as folder:
         config = json.loads((folder / "config.json").read_bytes())
-    reader = config.get("validation_dataset_reader") or config["dataset_reader"]
-    return options.language or reader.get("language", "en")
+    return options.language or reader_config(config).get("language", "en")
 
 
 def run_in_parts(
     job: PartedJob, documents: Iterable[Document], options: argparse.Namespace, tally: Tally
 ) -> int:
     """Do the parts that are missing, here or on Ray. Returns the number of all parts."""
-    choice = ModelChoice(options.model, encoder=options.encoder).anchored()
-    model = model_settings(options)
-    model.update(archive=choice.model, encoder=choice.encoder)
+    model = settings_of(options).anchored()
     settings = job.task, options.precision, options.backend, options.language
     marks = {"model": model_fingerprint(options.model), "settings": repr(settings)}
     count = job.stage(documents, marks, cache(lambda: Splitter(_language(options))))
@@ -61,7 +58,7 @@ def run_in_parts(
         for number in do_parts(job, missing, model, workers=options.workers, address=options.ray):
             job.count(number, tally)
     elif missing:
-        engine = load(**model).engine
+        engine = open_engine(model)
         for number in missing:
             job.do(engine, number)
             job.count(number, tally)

@@ -14,17 +14,16 @@ from functools import cache
 from typing import Any
 
 from lsgn_srl import formats
-from lsgn_srl.api.opening import open_backend
-from lsgn_srl.commands.options import add_encoding, add_labelling, add_only, warn
+from lsgn_srl.api.opening import open_engine
+from lsgn_srl.commands.options import add_encoding, add_labelling, add_only, settings_of, warn
 from lsgn_srl.decoding.tags import METHODS
 from lsgn_srl.formats.corpus import READABLE, source_files
 from lsgn_srl.formats.json_values import dump_line
 from lsgn_srl.io import files, outputs
 from lsgn_srl.io.errors import SrlError
-from lsgn_srl.labelling.engine import Answered, Engine
+from lsgn_srl.labelling.engine import Answered
 from lsgn_srl.labelling.inputs import TEXT_KINDS, JobReader, is_pipe
 from lsgn_srl.labelling.requests import Job
-from lsgn_srl.labelling.settings import ModelChoice
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -59,19 +58,6 @@ def _decoding(options: argparse.Namespace) -> dict[str, Any]:
     if constraints:
         return {"method": options.decoding or "astar", "constraints": constraints}
     return {"method": options.decoding} if options.decoding else {}
-
-
-def _engine(options: argparse.Namespace) -> Engine:
-    names = ("model", "device", "precision", "backend", "encoder", "threads")
-    settings = {name: getattr(options, name) for name in names}
-    choice = ModelChoice(**settings, decoding=_decoding(options))
-    return Engine(
-        open_backend(choice),
-        hide_empty=options.hide_empty,
-        only=options.only,
-        language=options.language,
-        batch_tokens=options.batch_tokens,
-    )
 
 
 class _Results:
@@ -111,7 +97,7 @@ class _Results:
 
 def run(options: argparse.Namespace) -> int:
     is_live = is_pipe(options.input)  # And a mistyped name need not wait for the model.
-    engine = _engine(options)
+    engine = open_engine(settings_of(options, decoding=_decoding(options)))
     advise = cache(warn)  # A folder's files would each give the same advice.
     reader = JobReader(engine, options.kind, options.gold_predicates, options.encoding, advise)
     results = _Results(options, engine.run(reader.read(options.input)))

@@ -4,13 +4,14 @@ import argparse
 import io
 import sys
 from collections.abc import Iterator
+from dataclasses import fields
 from typing import Any
 
 from lsgn_srl import formats
 from lsgn_srl.formats.corpus import READABLE
 from lsgn_srl.io.files import UTF_8
 from lsgn_srl.io.safe_text import visible
-from lsgn_srl.labelling.settings import BACKENDS, PRECISIONS
+from lsgn_srl.labelling.settings import BACKENDS, PRECISIONS, Settings
 from lsgn_srl.structures import Sentence
 from lsgn_srl.structures.renaming import SPELLINGS
 from lsgn_srl.structures.syntax import PREDICATE_KINDS
@@ -116,7 +117,7 @@ def add_workers(parser: argparse.ArgumentParser) -> None:
     add("--ray", metavar="ADDRESS", nargs="?", const="auto", help="use a running Ray cluster")
 
 
-def model_settings(options: argparse.Namespace) -> dict[str, Any]:
-    """The arguments of `lsgn_srl.load`, from the options of `add_labelling`."""
-    names = ("device", "precision", "encoder", "language", "backend", "threads", "batch_tokens")
-    return {"archive": options.model, **{name: getattr(options, name) for name in names}}
+def settings_of(options: argparse.Namespace, **changes: Any) -> Settings:
+    """From the options that are named like its fields."""
+    names = [field.name for field in fields(Settings) if hasattr(options, field.name)]
+    return Settings(**{name: getattr(options, name) for name in names} | changes)

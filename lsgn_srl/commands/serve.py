@@ -9,8 +9,8 @@ import argparse
 import socket
 from contextlib import suppress
 
-from lsgn_srl.api.loading import load
-from lsgn_srl.commands.options import add_labelling, add_only, model_settings, positive, warn, whole
+from lsgn_srl.api.opening import open_engine
+from lsgn_srl.commands.options import add_labelling, add_only, positive, settings_of, warn, whole
 from lsgn_srl.io.errors import SrlError
 
 
@@ -43,11 +43,9 @@ def run(options: argparse.Namespace) -> None:
     from lsgn_srl.integrations.http.app import create_app
 
     with _listen(options.host, options.port) as listener:
-        labeller = load(**model_settings(options), hide_empty=options.hide_empty, only=options.only)
+        engine = open_engine(settings_of(options))
         limits = {"max_body_bytes": options.max_body_bytes, "max_queue": options.max_queue}
-        server = uvicorn.Server(
-            uvicorn.Config(create_app(labeller.engine, **limits), log_level="warning")
-        )
+        server = uvicorn.Server(uvicorn.Config(create_app(engine, **limits), log_level="warning"))
         host = f"[{options.host}]" if ":" in options.host else options.host
         warn(f"serving at http://{host}:{listener.getsockname()[1]}/")
         # Uvicorn finishes the accepted requests on SIGTERM or Ctrl-C, then passes the signal on.

@@ -14,7 +14,7 @@ from lsgn_srl.commands.jobs import run_in_parts, tallying
 from lsgn_srl.commands.options import add_encoding, add_labelling, add_workers, positive, warn
 from lsgn_srl.documents.reading import Document
 from lsgn_srl.events.parts import PartedJob
-from lsgn_srl.events.tasks import Lessons
+from lsgn_srl.events.tasks import TaughtCorpus
 from lsgn_srl.io import files
 from lsgn_srl.language.english.choosing import choose
 
@@ -41,7 +41,7 @@ def run(options: argparse.Namespace) -> int:
     documents = (Document.of("", repr(text[:40]), text) for text in texts)
     with tallying() as tally:
         run_in_parts(
-            PartedJob(Path(options.output).resolve(), Lessons()), documents, options, tally
+            PartedJob(Path(options.output).resolve(), TaughtCorpus()), documents, options, tally
         )
     warn(f"{tally.sentences} sentence(s) with {tally.rows} frame(s)")
     return int(tally.problems > 0)

@@ -8,13 +8,11 @@ rolesets. Otherwise its roleset is the first rewrite, with the sense ``01``.
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from os.path import commonprefix
 
+from lsgn_srl.language.endings import rewrites_by_ending
 from lsgn_srl.language.spelling import normalize
 
 _LONGEST_ENDING = 5
-#: How many letters to cut from a word's end, and what to put there.
-Rewrite = tuple[int, str]
 
 
 def word_key(word: str) -> str:
@@ -29,20 +27,6 @@ def _stem(roleset: str) -> str:
 
 def lexicon_entry(word: str, roleset: str) -> str:
     return f"{word_key(word)} {' '.join(roleset.split())}"
-
-
-def _rewrites_by_ending(pairs: Iterable[tuple[str, str]]) -> dict[str, Counter[Rewrite]]:
-    """For each ending, how often each rewrite turned a word that has it into its stem."""
-    counts: dict[str, Counter[Rewrite]] = defaultdict(Counter)
-    for word, stem in pairs:
-        shared = len(commonprefix([word, stem]))
-        if not shared:  # "went" and "go" say nothing about other words.
-            continue
-        cut, added = len(word) - shared, stem[shared:]
-        # An ending must hold all the letters that the rewrite cuts.
-        for size in range(max(cut, 1), min(_LONGEST_ENDING, len(word)) + 1):
-            counts[word[-size:]][cut, added] += 1
-    return counts
 
 
 class Lexicon:
@@ -62,14 +46,16 @@ class Lexicon:
         self._stems: dict[str, list[str]] = defaultdict(list)
         for word, stem in words_and_stems:
             self._stems[word].append(stem)
-        self._rewrites = _rewrites_by_ending(words_and_stems)
+        # "went" and "go" say nothing about other words.
+        regular = ((word, stem) for word, stem in words_and_stems if word and word[0] == stem[:1])
+        self._rewrites = rewrites_by_ending(regular, _LONGEST_ENDING)
 
     def _guesses(self, word: str) -> list[str]:
         endings = (word[-size:] for size in range(min(_LONGEST_ENDING, len(word) - 2), 0, -1))
         return [
-            word[: len(word) - cut] + added
+            rewrite.apply(word)
             for ending in endings
-            for (cut, added), _ in self._rewrites.get(ending, Counter()).most_common(4)
+            for rewrite, _ in self._rewrites.get(ending, Counter()).most_common(4)
         ] + [word]
 
     def candidates(self, word: str) -> list[int]:

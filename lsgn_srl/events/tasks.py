@@ -33,7 +33,7 @@ class Tables:
 
 
 @dataclass(frozen=True)
-class Lessons:
+class TaughtCorpus:
     """A corpus for a student: labelled sentences, with the teacher's vector for each word."""
 
     suffix: str = "jsonl"

@@ -149,8 +149,9 @@ def read_conll2009(lines: Iterable[Line]) -> Iterator[Sentence]:
     """Where a gold column is blank, the predicted one beside it stands in."""
     for block in _blocks(lines):
         block.require(14, "CoNLL-2009")
+        pairs = (block.columns[number : number + 2] for number in (4, 8, 10))
         tags, heads, relations = (
-            block.columns[gold + (set(block.columns[gold]) == {BLANK})] for gold in (4, 8, 10)
+            predicted if set(gold) == {BLANK} else gold for gold, predicted in pairs
         )
         frames = _widened(block, _marked(block.columns[13]), 14, (heads, relations))
         yield _sentence(block, frames, pos=tags)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from lsgn_srl.structures import Sentence, bio
 
 
-def losses(sentence: Sentence, format: str) -> Iterator[str]:
+def omissions(sentence: Sentence, format: str) -> Iterator[str]:
     """Each fits the words "3 sentences ..."."""
     if not sentence.words and format not in ("json", "jsonlines"):
         yield "were left out for having no words"

@@ -6,13 +6,15 @@ import site
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
-from lsgn_srl.api.loading import load
+from lsgn_srl.api.opening import open_engine
 from lsgn_srl.events.parts import PartedJob
 from lsgn_srl.io.errors import SrlError
+from lsgn_srl.labelling.settings import Settings
 
 _QUIET = {"logging_level": logging.ERROR, "log_to_driver": False}
 
@@ -20,15 +22,15 @@ _QUIET = {"logging_level": logging.ERROR, "log_to_driver": False}
 class _PartWorker:
     """One model, which does the parts whose numbers it is given."""
 
-    def __init__(self, job: PartedJob, model: Mapping[str, Any]) -> None:
-        self._job, self._model = job, model
+    def __init__(self, job: PartedJob, settings: Settings) -> None:
+        self._job, self._settings = job, settings
         self._engine: Any = None
 
     def __call__(self, batch: Mapping[str, Any]) -> dict[str, list[Any]]:
         """A user's mistake comes back as a message, which Ray would bury in a traceback."""
         [number], fault = batch["item"].tolist(), ""
         try:
-            self._engine = self._engine or load(**self._model).engine
+            self._engine = self._engine or open_engine(self._settings)
             self._job.do(self._engine, number)
         except SrlError as error:
             fault = str(error)
@@ -83,19 +85,18 @@ def _cluster(ray: Any, address: str) -> Iterator[None]:
 def do_parts(
     job: PartedJob,
     numbers: Sequence[int],
-    model: Mapping[str, Any],
+    settings: Settings,
     *,
     workers: int | None,
     address: str | None,
 ) -> Iterator[int]:
-    """Yields each part's number as it is done. ``model`` has the arguments of `lsgn_srl.load`."""
+    """Yields each part's number as it is done."""
     import ray
     import ray.data
 
-    on_gpus = str(model.get("device", "cpu")) not in ("cpu", "-1")
-    threads = model.get("threads") or 1
+    on_gpus, threads = not settings.on_cpu, settings.threads or 1
     # Ray shows each worker its own GPU alone.
-    model = {**model, "threads": threads, "device": "cuda" if on_gpus else "cpu"}
+    settings = replace(settings, threads=threads, device="cuda" if on_gpus else "cpu")
     with _cluster(ray, address) if address else _local_ray(ray, (workers or 1) * threads):
         resources = ray.cluster_resources()
         room = int(resources.get("GPU", 0) if on_gpus else resources.get("CPU", 0) // threads)
@@ -108,7 +109,7 @@ def do_parts(
         parts = ray.data.from_items(list(numbers), override_num_blocks=len(numbers))
         done = parts.map_batches(
             _PartWorker,
-            fn_constructor_args=(job, model),
+            fn_constructor_args=(job, settings),
             batch_size=1,
             compute=ray.data.ActorPoolStrategy(size=min(workers or room, len(numbers))),
             num_cpus=threads,

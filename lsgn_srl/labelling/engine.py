@@ -1,14 +1,16 @@
 """Running a backend over a stream, in batches of like length, with the order restored."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
+from typing import Any
 
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.labelling import stretches
 from lsgn_srl.labelling.backend import Backend
 from lsgn_srl.labelling.batching import cost, group_by_length
 from lsgn_srl.labelling.requests import Job, make_job
+from lsgn_srl.labelling.settings import Settings
 from lsgn_srl.language.splitter import Splitter
 from lsgn_srl.structures import Frame, Sentence
 from lsgn_srl.structures.example import Example
@@ -34,19 +36,24 @@ def word_classes(only: str | Iterable[str] | None, backend: Backend) -> tuple[st
 
 
 class Engine:
+    """With ``reopen``, it is pickled as its settings, and opens its model again."""
+
     def __init__(
         self,
         backend: Backend,
-        *,
-        hide_empty: bool = False,
-        only: str | Iterable[str] | None = None,
-        language: str | None = None,
-        batch_tokens: int | None = None,
+        settings: Settings,
+        reopen: Callable[[Settings], "Engine"] | None = None,
     ) -> None:
-        self.backend, self.hide_empty = backend, hide_empty
-        self.only = word_classes(only, backend)
-        self.splitter = Splitter(language or backend.language)
-        self.batch_tokens = batch_tokens or backend.batch_tokens
+        self.backend, self._reopen = backend, reopen
+        self.only = word_classes(settings.only, backend)
+        self.settings = replace(settings, only=self.only)
+        self.splitter = Splitter(settings.language or backend.language)
+        self.batch_tokens = settings.batch_tokens or backend.batch_tokens
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if self._reopen is None:
+            return Engine, (self.backend, self.settings)
+        return self._reopen, (self.settings,)
 
     def job(self, request: object) -> Job:
         return make_job(request, self.splitter, needs_predicates=self.backend.needs_predicates)
@@ -60,7 +67,7 @@ class Engine:
         return group_by_length(costs, max_size=budget, max_padding=budget * _PADDING_SHARE)
 
     def _shows(self, frame: Frame) -> bool:
-        is_hidden = self.hide_empty and not frame.arguments
+        is_hidden = self.settings.hide_empty and not frame.arguments
         return not is_hidden and (not self.only or frame.pos in self.only)
 
     def read(self, examples: Sequence[Example]) -> list[Reading]:

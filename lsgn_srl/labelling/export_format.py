@@ -11,6 +11,7 @@ So format 1 is read as it is.
 import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
 from lsgn_srl.decoding.span_graph.inputs import GraphSettings
 from lsgn_srl.io.errors import SrlError
@@ -21,6 +22,11 @@ MANIFEST_NAME = "export.json"
 TOKENIZER_NAME = "encoder/tokenizer.json"
 #: It answers whether this CPU overflows when it multiplies unsigned bytes by signed ones.
 PROBE_NAME = "overflows.onnx"
+
+
+def reader_config(config: dict[str, Any]) -> dict[str, Any]:
+    """Of an archive's readers, the one that labelling follows."""
+    return config.get("validation_dataset_reader") or config["dataset_reader"]
 
 
 def graph_name(precision: str) -> str:

@@ -39,7 +39,9 @@ def _sampled(lines: Iterable[Line | None]) -> tuple[list[Line], Iterator[Line | 
     """The first lines that are waiting, and all of the lines again."""
     rest = dropwhile(_is_blank, lines)
     sample = [line for line in takewhile(bool, islice(rest, SAMPLE_LINES)) if line]
-    return sample, chain(sample, [None] * (len(sample) < SAMPLE_LINES), rest)
+    if len(sample) < SAMPLE_LINES:  # A pause ended it, and was taken from `rest`.
+        return sample, chain(sample, [None], rest)
+    return sample, chain(sample, rest)
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from tokenizers import Tokenizer
 
 from lsgn_srl import bundled
 from lsgn_srl.decoding.span_graph.decoder import decode_graph
-from lsgn_srl.decoding.span_graph.inputs import Arrays, GraphSettings, check_decoding, graph_inputs
+from lsgn_srl.decoding.span_graph.inputs import Arrays, GraphSettings, graph_inputs, graph_overrides
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.labelling.export_format import (
     PROBE_NAME,
@@ -20,22 +20,20 @@ from lsgn_srl.labelling.export_format import (
     graph_name,
 )
 from lsgn_srl.labelling.memory import room_for
-from lsgn_srl.labelling.settings import ModelChoice, reopen
+from lsgn_srl.labelling.settings import Settings
 from lsgn_srl.labelling.word_pieces import WordPieces, padded
 from lsgn_srl.language.spelling import normalize
 from lsgn_srl.structures.example import Example
 from lsgn_srl.structures.reading import Reading
 
 
-def network_inputs(
-    pieces: WordPieces, settings: GraphSettings, examples: Sequence[Example]
-) -> Arrays:
+def network_inputs(pieces: WordPieces, graph: GraphSettings, examples: Sequence[Example]) -> Arrays:
     windows = [pieces.windows([*map(normalize, example.sentence.words)]) for example in examples]
     shape = max(len(w.pieces) for w in windows), max(len(row) for w in windows for row in w.pieces)
     return {
         "pieces": padded([w.pieces for w in windows], *shape),
         "owners": padded([w.owners for w in windows], *shape),
-        **graph_inputs(settings, examples),
+        **graph_inputs(graph, examples),
     }
 
 
@@ -62,34 +60,28 @@ class OnnxBackend:
     # A small batch stays in the CPU's cache.
     batch_tokens = 350
 
-    def __init__(self, folder: Path, manifest: Manifest, choice: ModelChoice) -> None:
-        self._choice, self._settings = choice.anchored(), manifest.graph
-        if choice.decoding:
-            check_decoding(choice.decoding)
-            self._settings = replace(self._settings, unique_core_roles=True)
-        self.needs_predicates = self._settings.gold_predicates
-        self.gives_word_classes = self._settings.gives_word_classes
-        self.language, self.longest_stretch = manifest.language, self._settings.longest_stretch
-        precision = choice.precision or manifest.precisions[0]
+    def __init__(self, folder: Path, manifest: Manifest, settings: Settings) -> None:
+        self._graph = replace(manifest.graph, **graph_overrides(settings.decoding))
+        self.needs_predicates = self._graph.gold_predicates
+        self.gives_word_classes = self._graph.gives_word_classes
+        self.language, self.longest_stretch = manifest.language, self._graph.longest_stretch
+        precision = settings.precision or manifest.precisions[0]
         try:
             self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER_NAME))
             self._session = _session(
                 folder / graph_name(precision),
-                choice.threads,
+                settings.threads,
                 unsigned_weights=precision == "int8" and _overflows(folder),
             )
         except Exception as error:  # Neither library has a base class of its own.
             reason = " ".join(str(error).replace(f"{folder}/", "").split())[:300]
-            shown = bundled.locate(choice.model)
+            shown = bundled.locate(settings.model)
             raise SrlError(f"{shown}: cannot load this export: {reason}") from error
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
         self._pieces = WordPieces(self._encode, manifest.pieces)
         self._inputs = [item.name for item in self._session.get_inputs()]
         self._outputs = [item.name for item in self._session.get_outputs()]
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return reopen, (self._choice,)
 
     def _encode(self, words: list[str]) -> list[list[int]]:
         return [self._tokenizer.encode(word, add_special_tokens=False).ids for word in words]
@@ -98,7 +90,7 @@ class OnnxBackend:
         return self._pieces.count([*map(normalize, example.sentence.words)])
 
     def label(self, examples: Sequence[Example]) -> list[Reading]:
-        inputs = network_inputs(self._pieces, self._settings, examples)
+        inputs = network_inputs(self._pieces, self._graph, examples)
         with room_for(examples):
             arrays = self._session.run(self._outputs, {name: inputs[name] for name in self._inputs})
-        return decode_graph(self._settings, dict(zip(self._outputs, arrays, strict=True)), examples)
+        return decode_graph(self._graph, dict(zip(self._outputs, arrays, strict=True)), examples)

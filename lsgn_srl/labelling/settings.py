@@ -1,9 +1,8 @@
-"""Which model to open, and how."""
+"""Which model to open, and how to label with it."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from importlib import import_module
 from typing import Any
 
 from lsgn_srl import bundled
@@ -15,15 +14,19 @@ PRECISIONS = ("float32", "half", "int8")
 
 
 @dataclass(frozen=True)
-class ModelChoice:
-    """The arguments of `lsgn_srl.load` that reach a backend. A pickled backend is just this."""
+class Settings:
+    """`lsgn_srl.load` documents them. A pickled engine is just this."""
 
     model: PathLike | None = None
     device: str | int = "cpu"
     precision: str | None = None
-    backend: str | None = None
     encoder: PathLike | None = None
+    language: str | None = None
+    hide_empty: bool = False
+    only: str | Iterable[str] | None = None
+    backend: str | None = None
     threads: int | None = None
+    batch_tokens: int | None = None
     #: Changes to the model's decoding: its ``method`` and ``constraints``.
     decoding: Mapping[str, Any] | None = None
 
@@ -36,15 +39,11 @@ class ModelChoice:
     def on_cpu(self) -> bool:
         return str(self.device) in ("cpu", "-1")
 
-    def anchored(self) -> "ModelChoice":
+    def anchored(self) -> "Settings":
         """With paths that hold in any working folder."""
-        paths = {"model": self.model, "encoder": self.encoder}
-        if bundled.is_name(self.model):
-            del paths["model"]
-        changes: Any = {k: os.path.abspath(p) for k, p in paths.items() if p and os.path.exists(p)}
-        return replace(self, **changes)
+        model = self.model if bundled.is_name(self.model) else _absolute(self.model)
+        return replace(self, model=model, encoder=_absolute(self.encoder))
 
 
-def reopen(choice: ModelChoice) -> Any:
-    """What unpickles a backend. `opening` imports the backends, so they cannot import it."""
-    return import_module("lsgn_srl.api.opening").open_backend(choice)
+def _absolute(path: PathLike | None) -> PathLike | None:
+    return os.path.abspath(path) if path and os.path.exists(path) else path

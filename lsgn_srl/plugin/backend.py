@@ -12,7 +12,7 @@ from allennlp.nn.util import move_to_device
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.labelling.engine import Engine
 from lsgn_srl.labelling.memory import room_for
-from lsgn_srl.labelling.settings import ModelChoice, reopen
+from lsgn_srl.labelling.settings import Settings
 from lsgn_srl.plugin.archives.loading import load_folder
 from lsgn_srl.plugin.dataset_readers.readers import CorpusReader
 from lsgn_srl.plugin.models.base import SrlModel
@@ -26,41 +26,36 @@ _CPU_TOKENS, _GPU_TOKENS = 1_000, 16_000
 
 
 class TorchBackend:
-    def __init__(
-        self, model: SrlModel, reader: CorpusReader, choice: ModelChoice | None = None
-    ) -> None:
-        self.model, self.reader, self._choice = model, reader, choice
+    def __init__(self, model: SrlModel, reader: CorpusReader, half: bool = False) -> None:
+        self.model, self.reader, self._half = model, reader, half
         self.needs_predicates = model.needs_predicates
         self.gives_word_classes, self.language = model.gives_word_classes, reader.language
         self.batch_tokens = _CPU_TOKENS if model.device.type == "cpu" else _GPU_TOKENS
         self.longest_stretch = model.longest_stretch
-        self._half = choice is not None and choice.precision == "half"
         self._lock = RLock()  # Hugging Face's tokenizers refuse a second thread.
 
     @classmethod
-    def open(cls, folder: Path, choice: ModelChoice) -> "TorchBackend":
-        if choice.precision == "half" and choice.on_cpu:
+    def open(cls, folder: Path, settings: Settings) -> "TorchBackend":
+        if settings.precision == "half" and settings.on_cpu:
             raise SrlError("half runs on a GPU only; on the CPU use int8")
-        if choice.precision == "int8" and not choice.on_cpu:
+        if settings.precision == "int8" and not settings.on_cpu:
             raise SrlError("int8 runs on the CPU only; on a GPU use half")
-        if choice.threads:
-            torch.set_num_threads(choice.threads)
+        if settings.threads:
+            torch.set_num_threads(settings.threads)
         model, reader, _ = load_folder(
             folder,
-            choice.model,
-            device=choice.device,
-            encoder=choice.encoder,
-            decoding=choice.decoding,
+            settings.model,
+            device=settings.device,
+            encoder=settings.encoder,
+            decoding=settings.decoding,
         )
         merge_adapters(model)
-        if choice.precision == "int8":
+        if settings.precision == "int8":
             quantize(model)
-        return cls(model, reader, choice.anchored())
+        return cls(model, reader, half=settings.precision == "half")
 
     def __reduce__(self) -> tuple[Any, ...]:
-        if self._choice is None:
-            return TorchBackend, (self.model, self.reader)
-        return reopen, (self._choice,)
+        return TorchBackend, (self.model, self.reader, self._half)
 
     @torch.no_grad()
     def score(self, examples: Sequence[Example]) -> Any:

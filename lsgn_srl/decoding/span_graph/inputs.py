@@ -61,7 +61,7 @@ class GraphSettings:
         return max(1, int(per_word * len(example))) + self.extra_beam_slots
 
 
-def _room(sizes: Sequence[int], candidates: int) -> NDArray[numpy.bool_]:
+def _filled_slots(sizes: Sequence[int], candidates: int) -> NDArray[numpy.bool_]:
     """Which slots of a beam each sentence may fill. Shape: (batch, slots)"""
     slots = min(max(1, *sizes), candidates)
     return numpy.arange(slots) < numpy.array(sizes)[:, None]
@@ -70,7 +70,7 @@ def _room(sizes: Sequence[int], candidates: int) -> NDArray[numpy.bool_]:
 def graph_inputs(settings: GraphSettings, examples: Sequence[Example]) -> Arrays:
     """The fields of the network's `GraphInputs`."""
     length = max(map(len, examples))
-    mask = _room([len(example) for example in examples], length)
+    mask = _filled_slots([len(example) for example in examples], length)
     may_be_predicate = mask.copy()
     predicate_counts = []
     for row, example in enumerate(examples):
@@ -83,7 +83,7 @@ def graph_inputs(settings: GraphSettings, examples: Sequence[Example]) -> Arrays
     inputs: Arrays = {
         "mask": mask,
         "may_be_predicate": may_be_predicate,
-        "predicate_room": _room(predicate_counts, length),
+        "predicate_room": _filled_slots(predicate_counts, length),
     }
     if least := settings.least_predicate_probability:
         floors = [least if settings.given(example) is None else -1 for example in examples]
@@ -93,17 +93,18 @@ def graph_inputs(settings: GraphSettings, examples: Sequence[Example]) -> Arrays
     spans = widest * length - widest * (widest - 1) // 2
     if settings.proposals_per_word:
         counts = [settings.beam_size(settings.proposals_per_word, example) for example in examples]
-        inputs["proposal_room"] = _room(counts, spans)
+        inputs["proposal_room"] = _filled_slots(counts, spans)
         spans = inputs["proposal_room"].shape[1]
     counts = [settings.beam_size(settings.arguments_per_word, example) for example in examples]
-    inputs["argument_room"] = _room(counts, spans)
+    inputs["argument_room"] = _filled_slots(counts, spans)
 
     if settings.senses is not None:
         inputs |= settings.senses.arrays([example.sentence.words for example in examples])
     return inputs
 
 
-def check_decoding(decoding: Mapping[str, Any]) -> None:
-    """Refuse the decoding options that only taggers have."""
-    if decoding.get("constraints") != {"unique_core_roles": "hard"}:
+def graph_overrides(decoding: Mapping[str, Any] | None) -> dict[str, Any]:
+    """The settings that decoding options change. Those that only taggers have are refused."""
+    if decoding and decoding.get("constraints") != {"unique_core_roles": "hard"}:
         raise SrlError("a span graph has one decoder, and only the constraint unique_core_roles")
+    return {"unique_core_roles": True} if decoding else {}

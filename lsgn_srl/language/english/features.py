@@ -75,9 +75,8 @@ def _of_role(number: int, role: Role | None) -> list[str]:
 
 def _hashed(features: list[str], size: int) -> list[int]:
     kept = list(dict.fromkeys(features))[:size]
-    return [1 + zlib.crc32(name.encode()) % (BUCKETS - 1) for name in kept] + [0] * (
-        size - len(kept)
-    )
+    buckets = [1 + zlib.crc32(name.encode()) % (BUCKETS - 1) for name in kept]
+    return buckets + [0] * (size - len(kept))
 
 
 @lru_cache(maxsize=20_000)

@@ -1,10 +1,9 @@
 """English lemmas, from a table of word forms."""
 
-from bisect import bisect_left
 from collections import Counter
 from functools import cache
-from os.path import commonprefix
 
+from lsgn_srl.language.endings import Rewrite, rewrites_by_ending
 from lsgn_srl.language.english.rolesets import read_table
 
 LEMMAS_NAME = "lemmas.tsv.gz"
@@ -23,31 +22,23 @@ def readings(word: str) -> list[tuple[str, str]]:
 
 
 @cache
-def _by_ending(word_class: str) -> list[tuple[str, str]]:
-    """The forms of one class, spelled backward and sorted, each with its lemma."""
-    return sorted(
-        (word[::-1], lemma)
-        for word in _table()
-        for lemma, found in readings(word)
-        if found == word_class
+def _rewrites(word_class: str, last_letter: str) -> dict[str, Counter[Rewrite]]:
+    """A letter at a time, since the whole table would take a second."""
+    words = sorted((w for w in _table() if w[-1] == last_letter), key=lambda word: word[::-1])
+    pairs = (
+        (w, lemma) for w in words for lemma, found in sorted(readings(w)) if found == word_class
     )
+    return rewrites_by_ending(pairs, _LONGEST_ENDING)
 
 
 def _by_analogy(word: str, word_class: str) -> str:
     """Undo the inflection as most of the known words with the same ending do."""
-    forms = _by_ending(word_class)
     for size in range(min(_LONGEST_ENDING, len(word)), 0, -1):
-        ending = word[::-1][:size]
-        rewrites: Counter[tuple[int, str]] = Counter()
-        low, high = bisect_left(forms, (ending,)), bisect_left(forms, (ending + "\U0010ffff",))
-        for backward, lemma in forms[low:high]:
-            shared = len(commonprefix([backward[::-1], lemma]))
-            cut = len(backward) - shared
-            if cut <= size and len(word) - cut >= _SHORTEST_STEM:
-                rewrites[cut, lemma[shared:]] += 1
-        if rewrites:
-            [((cut, added), _)] = rewrites.most_common(1)
-            return word[: len(word) - cut] + added
+        for rewrite, _ in (
+            _rewrites(word_class, word[-1]).get(word[-size:], Counter()).most_common()
+        ):
+            if len(word) - rewrite.cut >= _SHORTEST_STEM:
+                return rewrite.apply(word)
     return word
 
 

@@ -8,7 +8,8 @@ from allennlp.models import Model
 
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.io.files import PathLike
-from lsgn_srl.plugin.archives.loading import Config, Loaded, load_archive, reader_config
+from lsgn_srl.labelling.export_format import reader_config
+from lsgn_srl.plugin.archives.loading import Config, Loaded, load_archive
 from lsgn_srl.plugin.archives.writing import new_archive
 from lsgn_srl.plugin.models import weights
 from lsgn_srl.plugin.models.ensemble import shared_roles

@@ -9,7 +9,7 @@ from lsgn_srl.io.errors import SrlError
 from lsgn_srl.io.files import PathLike
 from lsgn_srl.labelling.export_format import PROBE_NAME, Manifest, graph_name
 from lsgn_srl.labelling.onnx import OnnxBackend, network_inputs
-from lsgn_srl.labelling.settings import ModelChoice
+from lsgn_srl.labelling.settings import Settings
 from lsgn_srl.plugin.archives.linking import link, overflow_probe
 from lsgn_srl.plugin.archives.loading import Loaded, load_archive, transformer_settings
 from lsgn_srl.plugin.archives.tracing import trace
@@ -61,7 +61,7 @@ def _check(loaded: Loaded, folder: Path, manifest: Manifest, shown: str) -> None
     if "int8" in manifest.precisions:
         loaded.model.load_state_dict(weights.read_compact(folder / weights.COMPACT_NAME))
     expected = [found.frames for found in TorchBackend(loaded.model, loaded.reader).label(_CHECKED)]
-    exported = OnnxBackend(folder, manifest, ModelChoice(shown, precision="float32"))
+    exported = OnnxBackend(folder, manifest, Settings(shown, precision="float32"))
     try:
         agrees = [found.frames for found in exported.label(_CHECKED)] == expected
     except Exception:  # ONNX Runtime's errors have no base class of their own.

@@ -24,11 +24,11 @@ from lsgn_srl.formats.corpus import require_words
 from lsgn_srl.io import outputs
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.io.files import UTF_8, PathLike
+from lsgn_srl.labelling.export_format import reader_config
 from lsgn_srl.plugin.archives.loading import (
     Config,
     Loaded,
     load_archive,
-    reader_config,
     transformer_settings,
 )
 from lsgn_srl.plugin.archives.writing import write_encoder

@@ -19,9 +19,10 @@ from safetensors import SafetensorError
 
 from lsgn_srl import bundled
 from lsgn_srl.bundled import unpacked_model
-from lsgn_srl.decoding.span_graph.inputs import check_decoding
+from lsgn_srl.decoding.span_graph.inputs import graph_overrides
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.io.files import PathLike
+from lsgn_srl.labelling.export_format import reader_config
 from lsgn_srl.plugin.dataset_readers.readers import CorpusReader
 from lsgn_srl.plugin.models.base import SrlModel
 from lsgn_srl.plugin.models.weights import load_model
@@ -35,10 +36,6 @@ class Loaded(NamedTuple):
     reader: CorpusReader
     #: Without the paths that only training needed.
     config: Config
-
-
-def reader_config(config: Config) -> Config:
-    return config.get("validation_dataset_reader") or config["dataset_reader"]
 
 
 def transformer_settings(node: Any) -> Iterator[Config]:
@@ -82,8 +79,7 @@ def _decoding_overrides(config: Config, decoding: Mapping[str, Any]) -> None:
     if model["type"] == "lsgn_pipeline":
         model = model["tagger"]["model"]
     if model["type"] == "lsgn_span_graph":
-        check_decoding(decoding)
-        model["unique_core_roles"] = True
+        model.update(graph_overrides(decoding))
     else:
         model["decoding"] = {**(model.get("decoding") or {}), "constraints": None, **decoding}
 

@@ -194,9 +194,8 @@ class SpanScorer(nn.Module):
         ``predicates`` are positions. ``expected``, (batch, predicates, slots, slot_dim), is what
         each predicate's roleset wants in each slot; a span's fit is added to the slot's roles.
         """
-        span_side = self._first_layer(self.pair_span, tokens, spans)[
-            :, None
-        ]  # (batch, 1, spans, hidden)
+        # Shape: (batch, 1, spans, hidden)
+        span_side = self._first_layer(self.pair_span, tokens, spans)[:, None]
 
         def score(chunk: slice) -> Tensor:
             context = predicate_vectors[:, chunk, None]  # (batch, predicates, 1, context_dim)

@@ -2,6 +2,7 @@
 
 import re
 from contextlib import nullcontext
+from itertools import takewhile
 from math import inf
 from typing import Any, Optional
 
@@ -130,7 +131,7 @@ class TransformerEmbedder(TokenEmbedder):
             layers, layout = self.transformer.encoder.layer, Layout.of(pieces >= 0)
             if self._cache is None or not self.training:
                 return layout.unpack(self._lowest_layers(pieces, len(layers)))
-            frozen = [*map(_is_trained, layers), True].index(True)
+            frozen = sum(1 for _ in takewhile(lambda layer: not _is_trained(layer), layers))
             states = self._remembered(self._cache, pieces, frozen)
             return layout.unpack(run_layers(layers[frozen:], states, layout))
 

@@ -12,6 +12,8 @@ from lsgn_srl.formats.answers import to_answer
 from lsgn_srl.io.files import STANDARD_STREAM, Line, scan_lines
 from lsgn_srl.labelling.engine import Engine
 from lsgn_srl.labelling.requests import LineRequest
+from lsgn_srl.labelling.settings import Settings
+from lsgn_srl.plugin.backend import TorchBackend
 from lsgn_srl.plugin.dataset_readers.example_field import example_of
 
 Json = dict[str, Any]
@@ -35,11 +37,8 @@ class SrlPredictor(Predictor):
         only: Optional[list[str]] = None,
     ) -> None:
         super().__init__(model, dataset_reader, frozen)
-        # Importing the backend imports AllenNLP, which registers the plugin and so this module.
-        from lsgn_srl.plugin.backend import TorchBackend
-
-        backend = TorchBackend(model, dataset_reader)
-        self._engine = Engine(backend, hide_empty=hide_empty, language=language, only=only)
+        settings = Settings(hide_empty=hide_empty, language=language, only=only)
+        self._engine = Engine(TorchBackend(model, dataset_reader), settings)
 
     def predict(self, sentence: str) -> Json:
         return self.predict_json({"sentence": sentence})
