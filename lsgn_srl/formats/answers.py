@@ -1,8 +1,9 @@
 """The ``json`` format: our predictions, a superset of allennlp-models', which is read too."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
+from lsgn_srl.formats import shapes
 from lsgn_srl.formats.json_values import dump_line, field, optional_field, records
 from lsgn_srl.io import limits
 from lsgn_srl.io.errors import SrlError
@@ -13,61 +14,69 @@ from lsgn_srl.structures.sentence import spaced_offsets, split_roleset
 OnError = Callable[[SrlError], None] | None
 
 
-def _score(item: Frame | Argument) -> dict[str, float]:
-    return {} if item.score is None else {"score": round(item.score, 4)}
+def _rounded(number: float | None) -> float | None:
+    return None if number is None else round(number, 4)
 
 
-def _known(**fields: object) -> dict[str, object]:
+def _known(fields: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in fields.items() if value is not None}
 
 
 def _describe(words: Sequence[str], tags: Sequence[str]) -> str:
     parts = list(words)
-    for piece in bio.from_tags(tags):
-        parts[piece.start] = f"[{piece.role}: {parts[piece.start]}"
-        parts[piece.end - 1] += "]"
+    for index, tag in enumerate(tags):
+        if tag != bio.OUTSIDE:
+            if tag[0] == "B":
+                parts[index] = f"[{tag[2:]}: {parts[index]}"
+            if index + 1 == len(tags) or tags[index + 1][0] != "I":
+                parts[index] += "]"
     return " ".join(parts)
 
 
+def _argument(sentence: Sentence, offsets: Sequence[Span], argument: Argument) -> dict[str, Any]:
+    fields = shapes.Argument(
+        role=argument.role,
+        text=sentence.text_of(argument),
+        start=argument.start,
+        end=argument.end,
+        char_start=offsets[argument.start].start,
+        char_end=offsets[argument.end - 1].end,
+        score=_rounded(argument.score),
+        head=argument.head,
+        meaning=argument.meaning,
+        verbnet=argument.verbnet,
+    )
+    return _known(fields)
+
+
+def _frame(sentence: Sentence, offsets: Sequence[Span], frame: Frame) -> dict[str, Any]:
+    tags = bio.to_tags(frame, len(sentence))
+    arguments: Any = [_argument(sentence, offsets, argument) for argument in frame.arguments]
+    fields = shapes.Frame(
+        verb=sentence.words[frame.predicate],
+        index=frame.predicate,
+        score=_rounded(frame.score),
+        sense=frame.roleset,
+        lemma=frame.lemma if frame.pos else None,
+        pos=frame.pos,
+        gloss=frame.gloss if frame.pos else None,
+        happened=_rounded(frame.happened),
+        approximate=frame.approximate or None,
+        description=_describe(sentence.words, tags),
+        tags=tags,
+        arguments=arguments,
+    )
+    return _known(fields)
+
+
 def to_answer(sentence: Sentence) -> dict[str, Any]:
+    """A `shapes.Sentence`, without the fields that are not known."""
     offsets = sentence.offsets or spaced_offsets(sentence.words)
-    verbs = []
-    for frame in sentence.frames:
-        tags = bio.to_tags(frame, len(sentence))
-        arguments = [
-            {
-                "role": argument.role,
-                "text": sentence.text_of(argument),
-                "start": argument.start,
-                "end": argument.end,
-                "char_start": offsets[argument.start].start,
-                "char_end": offsets[argument.end - 1].end,
-                **_score(argument),
-                **_known(head=argument.head, meaning=argument.meaning, verbnet=argument.verbnet),
-            }
-            for argument in frame.arguments
-        ]
-        verbs.append(
-            {
-                "verb": sentence.words[frame.predicate],
-                "index": frame.predicate,
-                **_score(frame),
-                **_known(sense=frame.roleset),
-                **(
-                    _known(lemma=frame.lemma, pos=frame.pos, gloss=frame.gloss) if frame.pos else {}
-                ),
-                **({} if frame.happened is None else {"happened": round(frame.happened, 4)}),
-                **({"approximate": True} if frame.approximate else {}),
-                "description": _describe(sentence.words, tags),
-                "tags": tags,
-                "arguments": arguments,
-            }
-        )
     return {
         **({} if sentence.id is None else {"id": sentence.id}),
         "words": list(sentence.words),
         "offsets": [list(offset) for offset in offsets],
-        "verbs": verbs,
+        "verbs": [_frame(sentence, offsets, frame) for frame in sentence.frames],
     }
 
 

@@ -50,10 +50,10 @@ def load_value(text: str) -> Any:
     return _not_too_deep(value) if isinstance(value, dict | list) else value
 
 
-def load_object(text: str) -> dict[str, Any]:
-    """One line of JSON lines."""
+def load_object(text: str, *, allow_nan: bool = False) -> dict[str, Any]:
+    """One line of JSON lines. Python and pandas write NaN, though JSON has none."""
     with _parsing("; each line must be one object"):
-        value = _DECODER.decode(text.strip())
+        value = json.loads(text.strip()) if allow_nan else _DECODER.decode(text.strip())
     if not isinstance(value, dict):
         raise SrlError("expected a JSON object, one a line")
     return _not_too_deep(value)
@@ -120,7 +120,7 @@ def _not_too_deep(value: Any) -> Any:
 
 def dump_line(value: object) -> str:
     """Readable text, but for half a surrogate pair, which UTF-8 cannot hold."""
-    text = json.dumps(value, ensure_ascii=False)
+    text = json.dumps(value, ensure_ascii=False, default=str)
     return SURROGATE.sub(lambda match: f"\\u{ord(match[0]):04x}", text) + "\n"
 
 

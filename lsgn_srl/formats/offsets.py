@@ -23,8 +23,7 @@ from lsgn_srl.formats.json_values import field, optional_field, records
 from lsgn_srl.io import limits
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.io.files import Line
-from lsgn_srl.language.boundaries import sentence_starts
-from lsgn_srl.language.splitter import Splitter, sentence_at
+from lsgn_srl.language.splitter import Splitter, sentence_at, sentence_starts
 from lsgn_srl.structures import Argument, Frame, Sentence, Span, roles
 
 SPAN_KEYS = ("spans", "entities", "label", "labels")
@@ -123,9 +122,8 @@ def _sentences(record: dict[str, Any], marks: Marks, origin: str) -> Iterator[Se
     starts = [word.start for word in words]
     frames = _frames(starts, marks)
     given = optional_field(record, "sentences", [(int, int)])
-    bounds = (
-        {bisect_left(starts, s) for s, _ in given} if given else {*sentence_starts(text, words)}
-    )
+    bounds = {bisect_left(starts, start) for start, _ in given or ()}
+    bounds = bounds or set(sentence_starts(text, words, "en"))
     for frame in frames:  # No frame is cut in two.
         bounds -= {*range(frame.pieces[0].start + 1, max(piece.end for piece in frame.pieces))}
     for low, high in pairwise(sorted(bounds | {0, len(words)})):

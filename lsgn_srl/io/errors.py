@@ -3,3 +3,7 @@
 
 class SrlError(ValueError):
     """Bad input or a bad setting. The message is one line, fit to show without a traceback."""
+
+
+class Notice(SrlError):
+    """Something that a user should know, though nothing failed. It is reported, never raised."""

@@ -1,16 +1,19 @@
 """Reading lines with their numbers."""
 
 import bz2
+import codecs
 import gzip
 import io
 import lzma
 import os
 import re
 import sys
+import tempfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from pathlib import PurePath
+from dataclasses import dataclass
+from pathlib import Path, PurePath
 from typing import IO, Any, NamedTuple
 
 from lsgn_srl.io import limits
@@ -19,6 +22,7 @@ from lsgn_srl.io.errors import SrlError
 PathLike = str | os.PathLike[str]
 STANDARD_STREAM = "-"
 UTF_8 = "utf-8"
+REST_UNREAD = "the rest of the file was not read"
 
 _OPENERS: dict[str, Any] = {
     ".gz": gzip.open,
@@ -29,8 +33,32 @@ _OPENERS: dict[str, Any] = {
 # A line over the limit is skipped, unless it is this many times too long: then it is no text file.
 _HOPELESS = 100
 _GARBLED = re.compile("[\0\ud800-\udfff]")
-# `json.dump` writes a whole array on one line.
-_ARRAY = re.compile(r'\ufeff?\[\{"')
+# These are read up to the limit of a whole file: an array from `json.dump`, and one of our answers.
+_LONG_JSON = re.compile(r'\ufeff?(\[\{"|\{("id": .{0,1000}, )?"(words|sentences)": \[[{"])')
+
+
+@dataclass(frozen=True)
+class StandIn(os.PathLike[str]):
+    """A temporary file that messages and ids call by another name, which is never a path."""
+
+    path: str
+    name: str
+
+    def __fspath__(self) -> str:
+        return self.path
+
+    def __str__(self) -> str:
+        return self.name
+
+
+@contextmanager
+def standing_in(name: str, content: bytes) -> Iterator[StandIn]:
+    """An attachment or an upload as a file. Of its name, only a plain suffix reaches the disk."""
+    suffix = re.search(r"(\.[a-z0-9]{1,10}){0,2}$", name.lower()[-30:])
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "file" + (suffix[0] if suffix else ""))
+        path.write_bytes(content)
+        yield StandIn(str(path), name)
 
 
 class Line(NamedTuple):
@@ -71,7 +99,7 @@ def suffix_of(path: PathLike) -> str:
 
 
 def shown_name(path: PathLike) -> str:
-    return "<stdin>" if os.fspath(path) == STANDARD_STREAM else os.fspath(path)
+    return "<stdin>" if os.fspath(path) == STANDARD_STREAM else str(path)
 
 
 def encoding_fault(encoding: str) -> str:
@@ -79,18 +107,36 @@ def encoding_fault(encoding: str) -> str:
 
 
 @contextmanager
-def reading(path: PathLike, encoding: str = UTF_8, newline: str | None = None) -> Iterator[IO[str]]:
-    """A file or standard input. Bad bytes are kept as surrogates: see `is_garbled`."""
+def _opened(path: PathLike) -> Iterator[Any]:
     is_piped = os.fspath(path) == STANDARD_STREAM
     try:
         with (
             open(sys.stdin.fileno(), "rb", closefd=False) if is_piped else opener(path)(path, "rb")
         ) as binary:
-            yield io.TextIOWrapper(binary, encoding, "surrogateescape", newline)
-    except UnicodeError:
-        raise SrlError(f"{shown_name(path)}: {encoding_fault(encoding)}") from None
+            yield binary
     except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
         raise SrlError(f"{shown_name(path)}: {getattr(error, 'strerror', None) or error}") from None
+
+
+@contextmanager
+def reading(path: PathLike, encoding: str = UTF_8, newline: str | None = None) -> Iterator[IO[str]]:
+    """A file or standard input. Bad bytes are kept as surrogates: see `is_garbled`."""
+    with _opened(path) as binary:
+        is_other = not codecs.lookup(encoding).name.startswith(UTF_8)
+        if is_other and binary.peek(3).startswith(codecs.BOM_UTF8):
+            raise SrlError(f"{shown_name(path)}: it is marked as UTF-8; leave out --encoding")
+        try:
+            yield io.TextIOWrapper(binary, encoding, "surrogateescape", newline)
+        except UnicodeError:
+            raise SrlError(f"{shown_name(path)}: {encoding_fault(encoding)}") from None
+
+
+def read_bytes(path: PathLike) -> bytes:
+    with _opened(path) as binary:
+        content = binary.read(limits.WHOLE_FILE.value + 1)
+    if len(content) > limits.WHOLE_FILE.value:
+        raise SrlError(f"{shown_name(path)}: {limits.WHOLE_FILE.refusal()}")
+    return content
 
 
 def is_garbled(text: str) -> bool:
@@ -118,7 +164,7 @@ def scan_lines(path: PathLike, encoding: str = UTF_8) -> Iterator[Line]:
             limit = limits.LINE_BYTES
             if number == 1 and "\0" in raw:  # UTF-16, in which no line could be read.
                 raise SrlError(f"{source}:1: {encoding_fault(encoding)} (it has NUL bytes)")
-            if number == 1 and _ARRAY.match(raw) and not raw.endswith("\n"):
+            if not raw.endswith("\n") and _LONG_JSON.match(raw):
                 limit = limits.WHOLE_FILE
                 raw += stream.readline(limit.value)
             text, fault = raw.removesuffix("\n"), None

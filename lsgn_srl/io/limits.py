@@ -29,4 +29,7 @@ class Limit(NamedTuple):
 TOKENS = Limit("LSGN_SRL_MAX_TOKENS", 2_000, "tokens in one sentence")
 LINE_BYTES = Limit("LSGN_SRL_MAX_LINE_BYTES", 1_000_000, "bytes in one line")
 NESTING = Limit("LSGN_SRL_MAX_NESTING", 200, "levels of nesting")
+UNPACKED = Limit("LSGN_SRL_MAX_UNPACKED_BYTES", 1_000_000_000, "bytes once it is unpacked")
+PAGES = Limit("LSGN_SRL_MAX_PAGES", 20_000, "pages")
+ATTACHMENTS = Limit("LSGN_SRL_MAX_ATTACHMENT_DEPTH", 20, "levels of attachments")
 WHOLE_FILE = Limit("LSGN_SRL_MAX_FILE_BYTES", 200_000_000, "bytes in a file that is read whole")

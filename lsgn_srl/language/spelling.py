@@ -22,11 +22,20 @@ _CHARACTERS = str.maketrans(
 _ESCAPED_BRACKET = re.compile("-[LR][RSC]B-")
 #: Half of a surrogate pair, which JSON can spell but UTF-8 cannot.
 SURROGATE = re.compile("[\ud800-\udfff]")
+#: The soft hyphen, spaces without a width, and the marks of direction.
+INVISIBLE = "\u00ad\u200b\u2060\ufeff\u200e\u200f"
+_PLAIN = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+_PLAIN |= dict.fromkeys(map(ord, INVISIBLE), "")
+
+
+def plain_letters(text: str) -> str:
+    """With ligatures undone, accents composed, and nothing invisible."""
+    return unicodedata.normalize("NFC", text.translate(_PLAIN))
 
 
 def normalize(word: str) -> str:
     if word.isalnum() and word.isascii():
         return word
     word = _ESCAPED_BRACKET.sub(lambda match: _TOKENS[match[0]], _TOKENS.get(word, word))
-    word = unicodedata.normalize("NFC", SURROGATE.sub("\ufffd", word))
+    word = plain_letters(SURROGATE.sub("\ufffd", word)) or word
     return word.translate(_CHARACTERS).replace("\\/", "/")

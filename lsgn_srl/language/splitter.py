@@ -1,13 +1,18 @@
-"""Words by spaCy's rules, which need no model, and sentences by ours."""
+"""Words by spaCy's rules, which need no model. Sentences by ours in English, else by sentencex."""
 
 import re
-from collections.abc import Sequence
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import pairwise
 from threading import Lock
 from typing import Any
 
 from lsgn_srl.io.errors import SrlError
-from lsgn_srl.language.boundaries import sentence_starts
+from lsgn_srl.language.blocks import plain_blocks
+from lsgn_srl.language.cleaning import CITATION
+from lsgn_srl.language.detection import DETECTED, ENGLISH, language_of
+from lsgn_srl.language.english import boundaries
 from lsgn_srl.language.spelling import SURROGATE
 from lsgn_srl.structures import Sentence, Span
 
@@ -15,52 +20,117 @@ from lsgn_srl.structures import Sentence, Span
 _LONGEST_SPLIT = 200
 # spaCy remembers every word that it has seen, so it is replaced after this many.
 _MOST_STRINGS = 200_000
-_BARE_RETURN = re.compile(r"\r(?!\n)")
+# spaCy leaves these stuck to their neighbours: "in 1132.[4]", and "the hotel!The staff".
+_OWN_WORD = re.compile(rf"(?<=[.!?\]\"”]){CITATION}|(?<=[a-z]{{2}})[!?]+(?=[A-Z][a-z]*\s)")
+# For languages without spaces: what to install, and how spaCy is told to use it.
+_WORD_FINDERS: dict[str, tuple[str, dict[str, Any]]] = {
+    "zh": ("jieba", {"nlp": {"tokenizer": {"segmenter": "jieba"}}}),
+    "ja": ("sudachipy sudachidict-core", {}),
+    "th": ("pythainlp", {}),
+}
+# Detection's names that spaCy spells otherwise, or splits well by its rules for any language.
+_SPACY_NAMES = {"no": "nb", "ko": "xx", "vi": "xx"}
+
+
+@cache
+def splitter_for(language: str) -> "Splitter":
+    """For a language that was detected. One that spaCy lacks gets its rules for any language."""
+    return Splitter(language, is_detected=True)
 
 
 class Splitter:
-    """It can be pickled, and shared among threads."""
+    """It can be pickled, and shared among threads. The language `DETECTED` follows each text's."""
 
-    def __init__(self, language: str) -> None:
-        self.language = language
+    def __init__(self, language: str, is_detected: bool = False) -> None:
+        self.language, self._is_detected = language, is_detected
         self._lock = Lock()
-        self._start()
+        if language != DETECTED:
+            self._start()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Splitter, (self.language,)
+        return Splitter, (self.language, self._is_detected)
 
-    def _start(self) -> None:
+    def _blank(self) -> Any:
         import spacy  # It takes a second, which commands that split nothing need not pay.
 
+        packages, config = _WORD_FINDERS.get(self.language, ("", {}))
+        name = (
+            _SPACY_NAMES.get(self.language, self.language) if self._is_detected else self.language
+        )
         try:
-            self._nlp = spacy.blank(self.language)
+            return spacy.blank(name, config=config if self._is_detected else {})
         except ImportError as error:
+            if packages:
+                advice = f"finding the words of {self.language!r} needs: pip install {packages}"
+                raise SrlError(advice) from None
+            if self._is_detected:
+                return spacy.blank("xx")
             raise SrlError(f"spaCy cannot load the language {self.language!r}: {error}") from None
+
+    def _start(self) -> None:
+        self._nlp = self._blank()
         self._nlp.vocab.lex_attr_getters = {}  # Shapes and prefixes of new words are never read.
         tokenizer = self._nlp.tokenizer
-        if isinstance(tokenizer, spacy.tokenizer.Tokenizer):
+        if hasattr(tokenizer, "token_match"):
             match = tokenizer.token_match or (lambda _: None)
             tokenizer.token_match = lambda word: len(word) > _LONGEST_SPLIT or match(word)
 
+    def for_language(self, language: str | None) -> "Splitter":
+        """The one for a document whose language is known."""
+        return splitter_for(language) if self.language == DETECTED and language else self
+
+    def suited_to(self, text: str) -> "Splitter":
+        return splitter_for(language_of(text)) if self.language == DETECTED else self
+
     def words(self, text: str) -> list[Span]:
         """Where each word lies."""
+        own = [match.span() for match in _OWN_WORD.finditer(text)]
+        rest = _OWN_WORD.sub(lambda match: " " * len(match[0]), SURROGATE.sub("\ufffd", text))
         with self._lock:
             if len(self._nlp.vocab.strings) > _MOST_STRINGS:
                 self._start()
-            tokens = self._nlp.tokenizer(SURROGATE.sub("\ufffd", text))
-            places = [(token.idx, token.idx + len(token)) for token in tokens]
-        return [Span(start, end) for start, end in places if not text[start:end].isspace()]
+            places = [(token.idx, token.idx + len(token)) for token in self._nlp.tokenizer(rest)]
+        return [
+            Span(a, b) for a, b in sorted([p for p in places if rest[p[0] : p[1]].strip()] + own)
+        ]
 
     def sentence(self, text: str) -> Sentence:
         """The whole text as one sentence."""
-        return sentence_at(text, self.words(text))
+        return sentence_at(text, self.suited_to(text).words(text))
+
+    def each_sentence(self, text: str) -> Iterator[Sentence]:
+        """Sentences end at their punctuation, and with their paragraph, heading or list item."""
+        splitter = self.suited_to(text)
+        for _, start, end, _ in plain_blocks(text):
+            offsets = [Span(start + a, start + b) for a, b in splitter.words(text[start:end])]
+            for first, last in pairwise(_bounds_in_block(text, offsets, splitter.language)):
+                yield sentence_at(text, offsets[first:last])
 
     def sentences(self, text: str) -> list[Sentence]:
-        """Sentences end at their punctuation, and at blank lines."""
-        offsets = self.words(text)
-        starts = sentence_starts(_BARE_RETURN.sub("\n", text), offsets)
-        bounds = [0, *starts, len(offsets)] if offsets else []
-        return [sentence_at(text, offsets[start:end]) for start, end in pairwise(bounds)]
+        return list(self.each_sentence(text))
+
+
+def sentence_starts(text: str, offsets: Sequence[Span], language: str) -> Iterator[int]:
+    """Among a text's words that are known already, those after the first that begin a sentence."""
+    word_starts = [offset.start for offset in offsets]
+    for block in plain_blocks(text):
+        first, last = (bisect_left(word_starts, edge) for edge in (block.start, block.end))
+        bounds = _bounds_in_block(text, offsets[first:last], language)
+        yield from (first + index for index in bounds[:-1] if first + index)
+
+
+def _bounds_in_block(text: str, offsets: Sequence[Span], language: str) -> list[int]:
+    """Among the words of one block, the index of each sentence's first, and then their number."""
+    if not offsets:
+        return []
+    if language == ENGLISH:
+        return [0, *boundaries.sentence_starts(text, offsets), len(offsets)]
+    from sentencex import get_sentence_boundaries
+
+    shift, word_starts = offsets[0].start, [offset.start for offset in offsets]
+    block = re.sub("[\r\n\ud800-\udfff]", " ", text[shift : offsets[-1].end])
+    starts = (shift + found["start_index"] for found in get_sentence_boundaries(language, block))
+    return sorted({0, len(offsets), *(bisect_left(word_starts, start) for start in starts)})
 
 
 def sentence_at(text: str, offsets: Sequence[Span]) -> Sentence:

@@ -14,3 +14,5 @@ class Reading(NamedTuple):
     tree: WordTree | None = None
     #: From a span graph: what it found the frames from. Shape: (words, dim)
     vectors: NDArray[Any] | None = None
+    #: Why the model could say nothing.
+    fault: str | None = None

@@ -16,6 +16,10 @@ SPLITTER = Splitter("en")
         "He said no.|She left.",
         'He left.|"Go home," she said.|(It was late.)|Rain fell!!|it was cold.|ok',
         "They moved to the U.S.|The U.S. Senate met at 5 p.m. on Monday.",
+        "It opened in 1902.[3]|It closed.",
+        '"Who is there?" Dr. Lind whispered.|"Stop!" Ida shouted.|"Why?"|Omar sold boats.',
+        "We liked the room!|The bed was soft.|We took option C.|Our guide agreed.",
+        "He joined the Intl. Fedn. of Rowers.",
         "1. Sell the boat.|Thanks. :)|Bye",
     ],
 )
@@ -29,4 +33,13 @@ def test_a_blank_line_ends_a_sentence_and_a_line_break_does_not(ending):
     assert [len(s) for s in SPLITTER.sentences(ending.join(["Title", " ", "Rain", "fell"]))] == [
         1,
         2,
+    ]
+
+
+def test_lists_and_a_missing_space():
+    found = SPLITTER.sentences("• Ida left\n• Omar paid!The end came")
+    assert [sentence.typed_text for sentence in found] == [
+        "• Ida left",
+        "• Omar paid!",
+        "The end came",
     ]

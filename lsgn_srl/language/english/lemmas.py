@@ -34,9 +34,8 @@ def _rewrites(word_class: str, last_letter: str) -> dict[str, Counter[Rewrite]]:
 def _by_analogy(word: str, word_class: str) -> str:
     """Undo the inflection as most of the known words with the same ending do."""
     for size in range(min(_LONGEST_ENDING, len(word)), 0, -1):
-        for rewrite, _ in (
-            _rewrites(word_class, word[-1]).get(word[-size:], Counter()).most_common()
-        ):
+        rewrites = _rewrites(word_class, word[-1]).get(word[-size:], Counter())
+        for rewrite, _ in rewrites.most_common():
             if len(word) - rewrite.cut >= _SHORTEST_STEM:
                 return rewrite.apply(word)
     return word
