@@ -1,56 +1,111 @@
-"""The prose of a Markdown file."""
+"""The prose of a Markdown file, as blocks of the file's own text.
+
+The parser says on which lines a block lies, and what its words are. They are found again in those
+lines, and whatever lies between them is markup.
+"""
 
 import re
-from collections.abc import Iterator
-from html.parser import HTMLParser
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-_PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
-_FRONT_MATTER = re.compile(r"\A---[ \t]*\r?\n\w[\w -]*:.*?\n(---|\.\.\.)[ \t]*\r?$", re.S | re.M)
+from lsgn_srl.documents.options import Read, ReadOptions
+from lsgn_srl.documents.web import html_pieces
+from lsgn_srl.io import files
+from lsgn_srl.io.files import PathLike
+from lsgn_srl.io.safe_text import encodable
+from lsgn_srl.language.cleaning import CITATION, LINE_TAGS
+from lsgn_srl.structures import Span
+from lsgn_srl.structures.document import CELL, HEADING, ITEM, PARAGRAPH, Block, Document
+
+_PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"]).disable("text_join")
+_FRONT_MATTER = re.compile(r"---[ \t]*\r?\n\w[\w -]*:.*?\n(---|\.\.\.)[ \t]*\r?$", re.S | re.M)
+_FIELD = re.compile(r"""^(title|author|date):[ \t]*["']?(.*?)["']?\s*$""", re.M)
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n|$)")
 # A name in backticks is a word of its sentence. Longer code is left out.
 _NAME = re.compile(r"\S{1,40}")
+_TARGET = re.compile(r"\](?:\((?:[^()]|\([^()]*\))*\)|\[[^\]]*\])?")
+_FOOTNOTE = re.compile(rf"{CITATION}:")
+_KINDS = {"heading_open": HEADING, "td_open": CELL, "th_open": CELL, "list_item_open": ITEM}
 
 
-class _HtmlText(HTMLParser):
-    def __init__(self) -> None:
-        super().__init__()
-        self.text, self._in_code = "", False
+class _Finder:
+    """Goes through the text once, and collects where the words of each block lie."""
 
-    def handle_starttag(self, tag: str, attrs: object) -> None:
-        self._in_code |= tag in ("script", "style", "pre", "code")
-        self.text += "" if tag in ("a", "b", "i", "em", "strong", "span", "code") else "\n\n"
+    def __init__(self, text: str) -> None:
+        self._text, self._place, self._end = text, 0, 0
+        self._words: list[Span] = []
 
-    def handle_endtag(self, tag: str) -> None:
-        self._in_code &= tag not in ("script", "style", "pre", "code")
+    def enter(self, lines: Span) -> None:
+        self._place, self._end, self._words = max(self._place, lines.start), lines.end, []
 
-    def handle_data(self, data: str) -> None:
-        self.text += "" if self._in_code else data
+    def find(self, words: str, *, is_prose: bool = True) -> None:
+        for word in words.split():
+            if (start := self._text.find(word, self._place, self._end)) >= 0:
+                self._place = start + len(word)
+                if is_prose:
+                    self._words.append(Span(start, self._place))
+
+    def pass_target(self) -> None:
+        if match := _TARGET.search(self._text, self._place, self._end):
+            self._place = match.end()
+
+    def block(self, kind: str) -> Iterator[Block]:
+        if words := self._words:
+            markup = (
+                Span(one.end + match.start(), one.end + match.end())
+                for one, two in pairwise(words)
+                for match in re.finditer(r"\S+", self._text[one.end : two.start])
+            )
+            yield Block(kind, words[0].start, words[-1].end, tuple(markup))
 
 
-def _is_name(token: Token) -> bool:
-    return token.type == "code_inline" and _NAME.fullmatch(token.content) is not None
-
-
-def _inline_text(tokens: list[Token]) -> str:
-    parts, in_bare_link = [], False
+def _find_inline(finder: _Finder, tokens: Sequence[Token]) -> None:
+    in_bare_link = False
     for token in tokens:
         if token.markup == "autolink":
             in_bare_link = token.type == "link_open"
-        elif token.type in ("softbreak", "hardbreak"):
-            parts.append("\n")
-        elif (token.type == "text" and not in_bare_link) or _is_name(token):
-            parts.append(token.content)
-    return "".join(parts)
+        elif token.type in ("link_close", "image"):
+            finder.pass_target()
+        elif token.type == "text_special":  # An entity stays for the cleaner; an escape goes.
+            finder.find(token.markup if token.info == "entity" else token.content)
+        elif token.type == "html_inline":
+            finder.find(token.content, is_prose=bool(LINE_TAGS.fullmatch(token.content)))
+        elif token.type == "code_inline":
+            finder.find(token.content, is_prose=bool(_NAME.fullmatch(token.content)))
+        elif token.type == "text":
+            mark = _FOOTNOTE.match(token.content)
+            finder.find(token.content[mark.end() if mark else 0 :], is_prose=not in_bare_link)
 
 
-def markdown_blocks(text: str) -> Iterator[str]:
+def _blocks(text: str, start: int) -> Iterator[Block]:
+    body, finder = text[start:], _Finder(text)
+    line_starts = list(accumulate(map(len, _LINE.findall(body)), initial=start))
+    tokens = _PARSER.parse(body)
+    for index, token in enumerate(tokens):
+        if token.type in ("inline", "html_block") and token.map:
+            lines = Span(*(line_starts[line] for line in token.map))
+            if token.type == "inline":
+                finder.enter(lines)
+                _find_inline(finder, token.children or [])
+                openers = (opener.type for opener in tokens[max(0, index - 2) : index])
+                yield from finder.block(next(filter(None, map(_KINDS.get, openers)), PARAGRAPH))
+            else:
+                for kind, words in html_pieces(token.content, as_typed=True):
+                    finder.enter(lines)
+                    finder.find(words)
+                    yield from finder.block(kind)
+
+
+def markdown_document(name: str, text: str) -> Document:
     """Each heading, paragraph, list item and table cell, without code blocks and link targets."""
-    for token in _PARSER.parse(_FRONT_MATTER.sub("", text)):
-        if token.type == "inline":
-            yield _inline_text(token.children or [])
-        elif token.type == "html_block":
-            html = _HtmlText()
-            html.feed(token.content)
-            yield html.text
+    front = _FRONT_MATTER.match(text)
+    blocks = tuple(_blocks(text, front.end() if front else 0))
+    metadata = dict(_FIELD.findall(front[0])) if front else {}
+    return Document(encodable(name), name, text, blocks, metadata)
+
+
+def read(path: PathLike, options: ReadOptions) -> Iterator[Read]:
+    yield markdown_document(str(path), files.read_text(path, options.encoding))
