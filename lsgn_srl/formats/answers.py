@@ -80,11 +80,13 @@ def to_answer(sentence: Sentence) -> dict[str, Any]:
     }
 
 
-def _read_frame(record: dict[str, Any], length: int) -> Frame:
+def _read_frame(record: dict[str, Any], words: Sequence[str]) -> Frame:
     tags = optional_field(record, "tags", [str])
-    if tags is not None and len(tags) != length:
-        raise SrlError(f'{length} "words" but {len(tags)} "tags"')
+    if tags is not None and len(tags) != len(words):
+        raise SrlError(f'{len(words)} "words" but {len(tags)} "tags"')
     pieces = bio.from_tags(tags or ())
+    # The description shows that the tags are the model's, so the arguments are what was edited.
+    are_tags_stale = tags is not None and record.get("description") == _describe(words, tags)
     if "arguments" in record or tags is None:
         pieces = [piece for piece in pieces if roles.is_verb(piece.role)] + [
             Argument(
@@ -115,7 +117,7 @@ def _read_frame(record: dict[str, Any], length: int) -> Frame:
         happened=optional_field(record, "happened", int | float),
         **(split_roleset(roleset) if roleset else {}),
     )
-    if tags is not None and "arguments" in record:
+    if tags is not None and "arguments" in record and not are_tags_stale:
         _check_agreement(frame, tags)
     return frame
 
@@ -140,7 +142,7 @@ def _read_sentence(record: dict[str, Any], origin: str) -> Sentence:
     for name, column in ("offsets", offsets), (vectors.LAYER, cells):
         if column is not None and len(column) != len(words):
             raise SrlError(f'{len(words)} "words" but {len(column)} "{name}"')
-    frames = (_read_frame(item, len(words)) for item in field(record, "verbs", [dict]))
+    frames = (_read_frame(item, words) for item in field(record, "verbs", [dict]))
     return Sentence(
         tuple(words),
         tuple(sorted(frames, key=lambda frame: frame.predicate)),

@@ -2,6 +2,7 @@
 
 import os
 import re
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from itertools import chain, dropwhile, islice
@@ -16,12 +17,13 @@ from lsgn_srl.formats import (
     huggingface,
     jsonlines,
     offsets,
+    other_columns,
     propbank,
     props,
 )
 from lsgn_srl.formats.detection import SAMPLE_LINES, detect
 from lsgn_srl.io import files, outputs
-from lsgn_srl.io.errors import SrlError
+from lsgn_srl.io.errors import SrlError, SrlWarning
 from lsgn_srl.io.files import Line, PathLike
 from lsgn_srl.structures import Sentence
 
@@ -40,6 +42,8 @@ _READERS: dict[str, Callable[[Iterable[Line]], Iterator[Sentence]]] = {
     **{name: module.read for name, module in _MODULES.items()},
     "conllu": dependencies.read_conllu,
     "conll2009": dependencies.read_conll2009,
+    "senna": other_columns.read_senna,
+    "propbank_br": other_columns.read_propbank_br,
     "huggingface": huggingface.read,
     "offsets": offsets.read,
 }
@@ -129,8 +133,22 @@ def read(
 ) -> Iterator[Sentence]:
     """Stream the sentences of a file or a folder. Without ``format``, the first lines tell it.
 
-    ``on_error`` is given the errors among saved answers, which otherwise end the reading.
+    ``on_error`` is given the errors among saved answers, which otherwise end the reading. A corpus
+    without any frame has probably been misread, and gives a warning.
     """
+    has_frames = False
+    for sentence in read_sentences(path, format, encoding, on_error):
+        has_frames = has_frames or bool(sentence.frames)
+        yield sentence
+    if not has_frames:
+        message = f"{files.shown_name(path)}: it has sentences, but no frame was found in them"
+        warnings.warn(message, SrlWarning, stacklevel=2)
+
+
+def read_sentences(
+    path: PathLike, format: str | None, encoding: str, on_error: answers.OnError = None
+) -> Iterator[Sentence]:
+    """`read`, where frames are not expected."""
     if format is not None:
         _check_format(format, READABLE)
     found = False

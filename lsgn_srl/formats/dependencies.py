@@ -1,7 +1,8 @@
 """CoNLL-2009 and CoNLL-U, which are read but not written.
 
 CoNLL-2009 and Universal Propositions 1.0 put each role on its head, in a column a predicate, and
-heads are widened to spans. Release 2.0 lists spans on the predicate's row. Plain CoNLL-U gives
+heads are widened to spans. Release 2.0 lists spans on the predicate's row, and the Finnish
+PropBank has its roles among the enhanced dependencies. Plain CoNLL-U gives
 sentences without frames. Its trees are kept, and so is a ``Happened=RATING`` in its last column.
 """
 
@@ -22,9 +23,14 @@ BLANK = "_"
 # Contractions such as 4-5, and empty nodes such as 8.1, are not words.
 _NOT_A_WORD = re.compile(r"\d+[-.]\d+\s")
 _SPAN = re.compile(r"([^:|]+):(\d+)-(\d+)")
+_HEAD = re.compile(r"([^:|]+):(\d+)")
 _RATING = re.compile(r"(?:^|\|)Happened=([^|]*)", re.I)
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)")
-_WORDLESS = re.compile(r"#\s*global\.columns\s*=\s*ID\s+UP:")
+_COLUMNS = re.compile(r"#\s*global\.columns\s*=(.*)")
+_STANDARD = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC".split()
+_PROPOSITIONS = ["UP:PRED", "UP:ARGHEADS", "UP:ARGSPANS"]
+_FINNISH_SENSE = re.compile(r"PBSENSE=([^|]+)")
+_FINNISH_ROLE = re.compile(r"(\d+):PBArg_?([^|]+)")
 
 
 def split_row(text: str) -> list[str]:
@@ -60,6 +66,28 @@ def _frame(predicate: int, roleset: str, pieces: Iterable[Argument]) -> Frame:
     return frame if frame.verb else replace(frame, verb=Frame.bare(predicate).verb)
 
 
+def _spans(tree: Tree, predicate: int, marked: Sequence[tuple[int, str]]) -> Iterator[Argument]:
+    """A modal can head its whole clause, but is an argument alone."""
+    heads = [head for head, _ in marked]
+    for head, role in marked:
+        is_alone = roles.is_verb(role) or roles.modifier(role) == "MOD"
+        yield Argument(role, *tree.widen(head, head if is_alone else predicate, heads))
+
+
+def _finnish(block: Block) -> Iterator[Frame]:
+    tree = _tree(block, *block.columns[6:8])
+    links = [
+        (row, link)
+        for row, cell in enumerate(block.columns[8])
+        for link in _FINNISH_ROLE.findall(cell)
+    ]
+    for predicate, cell in enumerate(block.columns[9]):
+        if sense := _FINNISH_SENSE.search(cell):
+            own = ((row, name) for row, (number, name) in links if int(number) == predicate + 1)
+            marked = [(row, "ARG" + name.replace("_", "-").upper()) for row, name in own]
+            yield _frame(predicate, sense[1], _spans(tree, predicate, marked))
+
+
 def _widened(
     block: Block, rolesets: Mapping[int, str], first: int, tree_columns: Sequence[Sequence[str]]
 ) -> list[Frame]:
@@ -73,18 +101,21 @@ def _widened(
         marked = [
             (head, cell.partition("|")[0]) for head, cell in enumerate(cells) if cell != BLANK
         ]
-        pieces = (
-            Argument(role, *tree.widen(head, head if roles.is_verb(role) else predicate))
-            for head, role in marked
-        )
-        frames.append(_frame(predicate, roleset, pieces))
+        frames.append(_frame(predicate, roleset, _spans(tree, predicate, marked)))
     return frames
 
 
 def _listed(block: Block, rolesets: Mapping[int, str]) -> Iterator[Frame]:
     """The frames of release 2.0, whose spans count from 1 and include both ends."""
     for predicate, roleset in rolesets.items():
-        cell = block.columns[12][predicate]
+        cell, heads = block.columns[12][predicate], block.columns[11][predicate]
+        if cell == BLANK and (marked := [(int(h) - 1, role) for role, h in _HEAD.findall(heads)]):
+            if not all(0 <= head < len(block.lines) for head, _ in marked):
+                raise block.lines[predicate].error(f"{heads!r} names a word outside the sentence")
+            yield _frame(
+                predicate, roleset, _spans(_tree(block, *block.columns[6:8]), predicate, marked)
+            )
+            continue
         matches = [_SPAN.fullmatch(item) for item in cell.split("|") if item != BLANK]
         if not all(matches):
             raise block.lines[predicate].error(f"{cell!r} is not a list of spans such as A1:3-5")
@@ -120,18 +151,30 @@ def _sentence(block: Block, frames: Iterable[Frame], **cells: Sequence[str]) -> 
         return Sentence(block.columns[1], found, layers, origin=block.lines[0].place)
 
 
-def _with_words(lines: Iterable[Line]) -> Iterator[Line]:
+def _in_standard_order(lines: Iterable[Line]) -> Iterator[Line]:
+    """A ``# global.columns`` line can list the columns in any order, and leave some out."""
+    names: list[str] = []
     for line in lines:
-        if _WORDLESS.match(line.text):
-            raise line.error(
-                "Universal Propositions 2.0 is released without its words; merge it with its "
-                "treebank first, into CoNLL-U's ten columns and then its own three"
+        if match := _COLUMNS.match(line.text):
+            names = match[1].upper().split()
+            if "FORM" not in names:
+                raise line.error(
+                    "Universal Propositions 2.0 is released without its words; merge it with its "
+                    "treebank first, into CoNLL-U's ten columns and then its own three"
+                )
+            names = names if "UP:PRED" in names or names[:10] != _STANDARD else []
+        elif names and line.text.strip() and not line.text.lstrip().startswith("#"):
+            if len(cells := split_row(line.text)) != len(names):
+                raise line.error(f"{len(cells)} columns, where global.columns names {len(names)}")
+            row = dict(zip(names, cells, strict=True))
+            line = line._replace(
+                text="\t".join(row.get(n, BLANK) for n in _STANDARD + _PROPOSITIONS)
             )
         yield line
 
 
 def read_conllu(lines: Iterable[Line]) -> Iterator[Sentence]:
-    for block in _blocks(_with_words(lines)):
+    for block in _blocks(_in_standard_order(lines)):
         block.require(10, "CoNLL-U")
         table, frames = block.columns, []
         if "Y" in table[8]:  # Release 1.0, with its own two columns in place of the last two.
@@ -140,6 +183,8 @@ def read_conllu(lines: Iterable[Line]) -> Iterator[Sentence]:
             cell == BLANK or ":" in cell for cell in table[11] + table[12]
         ):
             frames = list(_listed(block, _marked(table[10])))
+        elif any(map(_FINNISH_SENSE.search, table[9])):
+            frames = list(_finnish(block))
         elif len(table) > 10:
             frames = _widened(block, _marked(table[10]), 11, table[6:8])
         yield _sentence(block, frames, pos=table[3], **_tree_layers(block))

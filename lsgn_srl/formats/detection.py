@@ -5,7 +5,15 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from lsgn_srl.formats import bio, columns, conll2005, conll2012, dependencies, offsets
+from lsgn_srl.formats import (
+    bio,
+    columns,
+    conll2005,
+    conll2012,
+    dependencies,
+    offsets,
+    other_columns,
+)
 from lsgn_srl.formats.json_values import first_record
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.io.files import Line
@@ -55,6 +63,8 @@ def row_format(text: str) -> str | None:
         return "bio"
     if len(cells) >= 8 and cells[1].isdecimal() and cells[2].isdecimal():
         return "propbank" if all(map(is_cell, cells[8:])) else "conll2012"
+    if other_columns.is_brazilian_row(cells):
+        return "propbank_br"
     if numbered := _numbered_format(text):
         return numbered
     leading = len(cells)
@@ -64,7 +74,7 @@ def row_format(text: str) -> str | None:
         return "props"
     if leading == 2 or (leading == conll2005.WIDE_LEMMA_COLUMN + 1 and is_cell(cells[3])):
         return "conll2005"
-    return None
+    return "senna" if other_columns.is_senna_row(cells) else None
 
 
 def rows_of(sample: Sequence[Line]) -> list[str]:

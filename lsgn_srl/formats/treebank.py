@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from lsgn_srl import formats
+from lsgn_srl.formats.corpus import read_sentences
 from lsgn_srl.io.files import PathLike
 from lsgn_srl.language.spelling import normalize
 from lsgn_srl.structures import Sentence, trees
@@ -20,7 +20,7 @@ class Treebank:
     def __init__(self, path: PathLike, encoding: str) -> None:
         self._layers = {
             _key(sentence): {k: cells for k, cells in sentence.layers.items() if k in _LAYERS}
-            for sentence in formats.read(path, "conllu", encoding=encoding)
+            for sentence in read_sentences(path, "conllu", encoding)
         }
         self.matches = 0
 

@@ -30,10 +30,11 @@ class Tree:
             index = self._heads[index]
         return path
 
-    def widen(self, head: int, predicate: int) -> Span:
+    def widen(self, head: int, predicate: int, others: Sequence[int] = ()) -> Span:
         """The head's subtree less the predicate's own branch, and less punctuation at its ends.
 
-        Of a subtree with gaps, this is the piece that holds the head.
+        Of a subtree with gaps, this is the piece that holds the head. A head above its
+        predicate also leaves the heads of the predicate's ``others`` arguments their branches.
         """
         if head == predicate:
             return Span(head, head + 1)
@@ -41,6 +42,8 @@ class Tree:
         cut = {child for child in children if child in self._paths[predicate]}
         if any(self._relations[child] in ("cop", "aux") for child in cut):
             cut |= {child for child in children if self._relations[child].startswith(_CLAUSAL)}
+        if cut:
+            cut |= {child for child in children if child in others}
         inside = [head in path and cut.isdisjoint(path) for path in self._paths] + [False]
         start, end = head, head + 1
         while inside[start - 1]:
