@@ -9,7 +9,8 @@ from dataclasses import replace
 from typing import Any
 
 from lsgn_srl import formats
-from lsgn_srl.events.rows import COLUMNS, RowMaker
+from lsgn_srl.events.event import COLUMNS
+from lsgn_srl.events.rows import RowMaker
 from lsgn_srl.structures.sentence import spaced_offsets
 
 _COMPARED = {

@@ -2,17 +2,25 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 from lsgn_srl.api.loading import load
-from lsgn_srl.documents.reading import Document, input_files, read_documents
-from lsgn_srl.documents.tables import TableReader, as_text
-from lsgn_srl.events.extractor import Tally, extract_rows, raise_error
-from lsgn_srl.events.rows import Row, RowMaker
+from lsgn_srl.documents.folders import input_files
+from lsgn_srl.documents.languages import with_languages
+from lsgn_srl.documents.options import Read, ReadOptions
+from lsgn_srl.documents.reading import read_files
+from lsgn_srl.documents.tables.records import as_text
+from lsgn_srl.documents.text import plain_document
+from lsgn_srl.events.aliases import read_aliases
+from lsgn_srl.events.event import Row
+from lsgn_srl.events.pipeline import extract_rows
+from lsgn_srl.events.rows import RowMaker
+from lsgn_srl.events.tally import Tally, raise_error
 from lsgn_srl.events.writers import arrow_schema
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.io.files import UTF_8, PathLike
-from lsgn_srl.labelling.engine import word_classes
+from lsgn_srl.structures.document import Document
 
 
 class Extractor:
@@ -26,6 +34,9 @@ class Extractor:
         min_score: Leave out rows that score less.
         on_error: Is given the `SrlError` of a bad file, row or sentence, and the rest is done. By
             default the error is raised.
+        keep: A table's columns, or a file's ``title``, ``author`` and ``date``, for each row.
+        speaker_column: Who "I" is in a row's text.
+        aliases: Short forms with what to count them as, or a table of ``alias`` and ``name``.
     """
 
     def __init__(
@@ -38,49 +49,81 @@ class Extractor:
         only: str | Iterable[str] | None = None,
         min_score: float = 0.0,
         on_error: Callable[[SrlError], None] = raise_error,
+        keep: str | Iterable[str] = (),
+        speaker_column: str | None = None,
+        aliases: PathLike | Mapping[str, str] | None = None,
         **settings: Any,
     ) -> None:
-        self.engine = load(model, **settings).engine
-        self._maker = RowMaker(rows, word_classes(only, self.engine.backend), min_score)
-        self._text_column, self._id_column, self._on_error = text_column, id_column, on_error
+        self.engine = load(model, only=only, **settings).engine
+        self._maker = RowMaker(rows, self.engine.only, min_score, read_aliases(aliases))
+        self._text_column, self._on_error = text_column, on_error
+        self._options = ReadOptions(
+            None if text_column == "text" else text_column,
+            id_column,
+            keep=(keep,) if isinstance(keep, str) else tuple(keep),
+            speaker_column=speaker_column,
+        )
 
     @property
     def columns(self) -> list[str]:
-        return list(self._maker.columns)
+        return [*self._maker.columns, *map(self._maker.kept_name, self._options.keep)]
 
-    def _rows(self, read: Iterable[Document | SrlError]) -> Iterator[Row]:
-        tally = Tally(self._on_error)
-        return extract_rows(self.engine, self._maker, tally.good(read), tally)
+    def _rows(self, read: Iterable[Read]) -> Iterator[Row]:
+        tally, columns = Tally(self._on_error), self.columns
+        known = with_languages(read, self.engine.settings.language, self.engine.backend.language)
+        rows = extract_rows(self.engine, self._maker, tally.good(known), tally)
+        return ({name: row.get(name) for name in columns} for row in rows)
 
     def from_files(self, *paths: PathLike, encoding: str = UTF_8) -> Iterator[Row]:
         """The rows of files and folders."""
-        tables = TableReader(self._text_column, self._id_column, encoding)
-        return self._rows(read_documents(input_files(paths)[0], tables))
+        options = replace(self._options, encoding=encoding)
+        return self._rows(read_files(input_files(paths)[0], options))
 
     def from_texts(self, texts: Iterable[Any], ids: Iterable[Any] | None = None) -> Iterator[Row]:
         """A missing text, ``None`` or NaN, has no rows. Without ``ids``, texts are numbered."""
         if isinstance(texts, str | os.PathLike):
             raise SrlError("from_texts takes several texts; put one in a list")
-        pairs = enumerate(texts) if ids is None else zip(ids, texts, strict=True)
-        named = ((as_text(id), as_text(text)) for id, text in pairs)
-        return self._rows(Document.of(id, f"text {id}", text) for id, text in named)
+        return self._rows(_documents(texts, ids))
 
     def __call__(self, batch: Mapping[str, Any]) -> Any:
         """A batch of Ray's ``map_batches`` or a DataFrame, to a PyArrow table of its rows."""
         import pyarrow
 
         names = getattr(batch, "column_names", None) or list(batch.keys())
-        for name in filter(None, (self._text_column, self._id_column)):
+        id, speaker, keep = (
+            self._options.id_column,
+            self._options.speaker_column,
+            self._options.keep,
+        )
+        arrays = {}
+        for name in filter(None, (self._text_column, id, speaker, *keep)):
             if name not in names:
                 raise SrlError(f"no column {name!r}; the columns are {', '.join(map(str, names))}")
-        ids = _values(batch[self._id_column]) if self._id_column else None
-        rows = list(self.from_texts(_values(batch[self._text_column]), ids))
-        return pyarrow.Table.from_pylist(rows, arrow_schema(self._maker.columns))
+            arrays[name] = _as_array(batch[name])
+        cells = {name: array.to_pylist() for name, array in arrays.items()}
+        documents = (
+            replace(
+                document,
+                metadata={name: cells[name][row] for name in keep},
+                speaker=as_text(cells[speaker][row]) if speaker else None,
+            )
+            for row, document in enumerate(
+                _documents(cells[self._text_column], cells.get(id or ""))
+            )
+        )
+        kept = [pyarrow.field(self._maker.kept_name(name), arrays[name].type) for name in keep]
+        schema = pyarrow.schema([*arrow_schema(self._maker.columns), *kept])
+        return pyarrow.Table.from_pylist(list(self._rows(documents)), schema)
 
 
-def _values(column: Any) -> list[Any]:
+def _documents(texts: Iterable[Any], ids: Iterable[Any] | None) -> Iterator[Document]:
+    for id, text in enumerate(texts) if ids is None else zip(ids, texts, strict=True):
+        yield plain_document(as_text(id), f"text {as_text(id)}", as_text(text))
+
+
+def _as_array(column: Any) -> Any:
     """PyArrow finds the missing values of pandas and NumPy too."""
     import pyarrow
 
     is_arrow = isinstance(column, pyarrow.Array | pyarrow.ChunkedArray)
-    return (column if is_arrow else pyarrow.array(column, from_pandas=True)).to_pylist()
+    return column if is_arrow else pyarrow.array(column, from_pandas=True)

@@ -5,6 +5,7 @@ from pathlib import Path
 from lsgn_srl import bundled
 from lsgn_srl.bundled import unpacked_model
 from lsgn_srl.io.errors import SrlError
+from lsgn_srl.io.tars import without_links
 from lsgn_srl.labelling.backend import Backend
 from lsgn_srl.labelling.engine import Engine
 from lsgn_srl.labelling.export_format import Manifest, read_manifest
@@ -29,7 +30,8 @@ def _open(settings: Settings, folder: Path) -> Backend:
     if manifest is not None and obstacle is None:
         from lsgn_srl.labelling.onnx import OnnxBackend
 
-        return OnnxBackend(folder, manifest, settings)
+        with without_links(folder) as plain:  # ONNX Runtime refuses weights behind a link.
+            return OnnxBackend(plain, manifest, settings)
     if settings.backend == "onnx":
         raise SrlError(f"{shown}: {obstacle}")
     from lsgn_srl.plugin.backend import TorchBackend

@@ -1,4 +1,4 @@
-"""Where the English models and the training configs lie."""
+"""Where the models and the training configs lie."""
 
 import os
 from collections.abc import Iterator
@@ -10,7 +10,10 @@ from lsgn_srl.io.tars import unpacked
 
 #: The default model.
 ENGLISH = Path(__file__).with_name("english")
-MODELS = {"fast": ENGLISH, "accurate": Path(__file__).with_name("accurate")}
+MODELS = {
+    "fast": ENGLISH,
+    **{name: ENGLISH.with_name(name) for name in ("accurate", "multilingual")},
+}
 
 # A wheel has the configs in this folder. A checkout has them at its top level.
 CONFIGS = Path(__file__).with_name("training_configs")
@@ -27,7 +30,11 @@ def is_name(model: PathLike | None) -> bool:
 
 def locate(model: PathLike | None) -> str:
     """The path or the URL that a model's name stands for."""
-    return str(MODELS.get(str(model), ENGLISH) if is_name(model) else model)
+    if is_name(model):
+        return str(MODELS.get(str(model), ENGLISH))
+    # A run's folder stands for its archive, unless it still has its weights.
+    archive = Path(str(model), "model.tar.gz")
+    return str(archive if archive.is_file() and not any(archive.parent.glob("*.th")) else model)
 
 
 @contextmanager

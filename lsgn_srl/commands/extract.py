@@ -1,6 +1,7 @@
 """Turn documents into a table of events: who did what to whom, when and where.
 
-A .txt or .md file is one document. So is each row of a .csv, .tsv, .xlsx, .jsonl or .parquet file.
+A .pdf, .docx, .html, .eml, .md or .txt file is one document. So is each row of a .csv, .tsv, .xlsx,
+.jsonl or .parquet file.
 If OUT is a folder, it is written in parts, and the same command again does only what is missing.
 A bad file or row is reported, the rest is done, and the exit status is 1.
 
@@ -10,13 +11,15 @@ Example: lsgn-srl extract reports/ -o events.csv
 import argparse
 import json
 import os
-from collections.abc import Generator, Iterable
-from contextlib import closing
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing, nullcontext
+from dataclasses import replace
 from pathlib import Path
 
 from lsgn_srl.api.opening import open_engine
-from lsgn_srl.commands.jobs import run_in_parts, tallying
+from lsgn_srl.commands.jobs import model_language, run_in_parts, tallying
 from lsgn_srl.commands.options import (
+    add_bom,
     add_encoding,
     add_labelling,
     add_only,
@@ -24,15 +27,23 @@ from lsgn_srl.commands.options import (
     settings_of,
     warn,
 )
-from lsgn_srl.documents.reading import Document, input_files, read_documents
-from lsgn_srl.documents.tables import TableReader
-from lsgn_srl.events.extractor import Tally, extract_rows
+from lsgn_srl.documents.folders import input_files
+from lsgn_srl.documents.languages import with_languages
+from lsgn_srl.documents.options import ReadOptions
+from lsgn_srl.documents.reading import kind_of, read_file, read_files
+from lsgn_srl.documents.saving import saving_texts
+from lsgn_srl.events.aliases import read_aliases
+from lsgn_srl.events.event import COLUMNS, Row
+from lsgn_srl.events.kept import surveyed
 from lsgn_srl.events.parts import PartedJob
-from lsgn_srl.events.rows import COLUMNS, Row, RowMaker
+from lsgn_srl.events.pipeline import extract_rows
+from lsgn_srl.events.rows import RowMaker
+from lsgn_srl.events.tally import Tally
 from lsgn_srl.events.tasks import Tables
-from lsgn_srl.events.writers import TABLE_FORMATS, format_of, write_table
+from lsgn_srl.events.writers import TABLE_FORMATS, TableWriter, format_of
 from lsgn_srl.io import files, outputs
 from lsgn_srl.io.errors import SrlError
+from lsgn_srl.structures.document import Document
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -44,6 +55,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--to", choices=TABLE_FORMATS, help="default: OUT's suffix, and parquet for a folder")
     add("--text-column", metavar="NAME", help="a table's column of text (default: text)")
     add("--id-column", metavar="NAME", help="a table's column of ids (default: file and row)")
+    add(
+        "--keep",
+        metavar="COLUMN",
+        action="append",
+        default=[],
+        help="carry a table's column, or a file's title, author or date, to each row; repeatable",
+    )
+    add("--keep-all", action="store_true", help="carry all of them")
+    add("--speaker-column", metavar="NAME", help='who "I" is in a row\'s text')
+    add("--aliases", metavar="TABLE", help="short forms to rename, in the columns alias and name")
+    add("--save-text", metavar="DIR", help="write each file's text as it was read")
+    add_bom(parser)
     add_encoding(parser)
     add("--rows", choices=COLUMNS, default="events", help="what a row is (default: events)")
     add_only(parser)
@@ -57,41 +80,72 @@ def _is_folder(path: str) -> bool:
     return os.path.isdir(path) or path.endswith(("/", os.sep)) or (is_new and not Path(path).suffix)
 
 
+def _holds_a_users_data(path: str) -> bool:
+    """Whether this is a file that could be read as input, and no earlier output."""
+    if not os.path.isfile(path) or not os.path.getsize(path) or kind_of(path) is None:
+        return False
+    as_output = ReadOptions("predicate", "sentence_index", keep=("sentence",))
+    first = next(read_file(path, as_output), None)
+    return first is not None and "sentence" not in getattr(first, "metadata", {})
+
+
+def _paths(options: argparse.Namespace) -> list[str]:
+    written = [] if _holds_a_users_data(options.output) else [options.output]
+    paths, others = input_files(options.inputs, but=filter(None, [*written, options.save_text]))
+    if others:
+        warn(f"left out {len(others)} file(s) of other kinds, such as {others[0]}")
+    if not paths:
+        raise SrlError(f"{', '.join(options.inputs)}: no document and no table")
+    # In parts, ./a.csv must give the ids that a.csv gave before.
+    return [Path(path).as_posix() for path in paths] if _is_folder(options.output) else paths
+
+
+def _documents(options: argparse.Namespace, paths: list[str], tally: Tally) -> Iterator[Document]:
+    columns = options.text_column, options.id_column
+    kept = tuple(options.keep), options.keep_all, options.speaker_column
+    read = read_files(paths, ReadOptions(*columns, options.encoding, *kept))
+    documents = tally.good(with_languages(read, options.language, model_language(options)))
+    yield from saving_texts(documents, options.save_text, paths) if options.save_text else documents
+    if tally.problems and not tally.documents:
+        raise SrlError("nothing could be read, so nothing was written")
+
+
 def _rows(
-    options: argparse.Namespace, maker: RowMaker, documents: Iterable[Document], tally: Tally
+    options: argparse.Namespace, task: Tables, documents: Iterable[Document], tally: Tally
 ) -> Generator[Row, None, None]:
     if options.workers or options.ray:
         beside = "table" if options.output == files.STANDARD_STREAM else options.output
         with outputs.scratch_beside(beside) as scratch:
-            job = PartedJob(scratch, Tables(maker, "jsonl"))
+            job = PartedJob(scratch, Tables(task.maker, replace(task.writer, format="jsonl")))
             for number in range(run_in_parts(job, documents, options, tally)):
                 with open(job.output(number), "rb") as part:
                     yield from map(json.loads, part)
     else:
-        engine = open_engine(settings_of(options))
-        yield from extract_rows(engine, maker, documents, tally)
+        yield from extract_rows(open_engine(settings_of(options)), task.maker, documents, tally)
     if tally.problems and not tally.sentences:
         raise SrlError("nothing could be read, so nothing was written")
 
 
 def run(options: argparse.Namespace) -> int:
     only = tuple(sorted({kind.removesuffix("s") for kind in options.only or ()}))
-    maker = RowMaker(options.rows, only, options.min_score)
-    paths, others = input_files(options.inputs, but=options.output)
-    if others:
-        warn(f"left out {len(others)} file(s) of other kinds, such as {others[0]}")
-    if not paths:
-        raise SrlError(f"{', '.join(options.inputs)}: no file of text and no table")
-    tables = TableReader(options.text_column, options.id_column, options.encoding)
+    maker = RowMaker(options.rows, only, options.min_score, read_aliases(options.aliases))
+    paths, in_parts = _paths(options), _is_folder(options.output)
+    format = options.to or ("parquet" if in_parts else format_of(options.output))
     with tallying() as tally:
-        documents = tally.good(read_documents(paths, tables))
-        if _is_folder(options.output):
-            task = Tables(maker, options.to or "parquet")
-            run_in_parts(PartedJob(Path(options.output).resolve(), task), documents, options, tally)
-        else:
-            format = options.to or format_of(options.output)
-            with closing(_rows(options, maker, documents, tally)) as rows:
-                write_table(rows, maker.columns, options.output, format, inputs=paths)
+        read = _documents(options, paths, tally)
+        keeps = options.keep or options.keep_all
+        with (
+            surveyed(read, options.keep) if keeps else nullcontext(({}, read)) as (kept, documents)
+        ):
+            columns = maker.columns | {maker.kept_name(name): kind for name, kind in kept.items()}
+            task = Tables(maker, TableWriter(columns, format, options.bom))
+            if in_parts:
+                run_in_parts(
+                    PartedJob(Path(options.output).resolve(), task), documents, options, tally
+                )
+            else:
+                with closing(_rows(options, task, documents, tally)) as rows:
+                    task.writer.write(rows, options.output, tally.problem, inputs=paths)
     done = f"{tally.documents} document(s), {tally.sentences} sentence(s), {tally.rows} row(s)"
-    warn(done + f", {tally.problems} problem(s)" * bool(tally.problems))
+    warn(f"{done}, {tally.problems} problem(s)" if tally.problems else done)
     return int(tally.problems > 0)

@@ -5,17 +5,18 @@ import json
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 
 from lsgn_srl.api.opening import open_engine
 from lsgn_srl.bundled import unpacked_model
 from lsgn_srl.commands.options import settings_of, warn
-from lsgn_srl.documents.reading import Document
-from lsgn_srl.events.extractor import Tally
 from lsgn_srl.events.parts import PartedJob, model_fingerprint
+from lsgn_srl.events.tally import Tally
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.labelling.export_format import reader_config
+from lsgn_srl.language.detection import DETECTED
 from lsgn_srl.language.splitter import Splitter
+from lsgn_srl.structures.document import Document
 
 
 @contextmanager
@@ -28,24 +29,35 @@ def tallying() -> Iterator[Tally]:
             bar.clear()
             warn(error)
 
-        yield Tally(report, bar.update)
+        yield Tally(report, report, bar.update)
 
 
-def _language(options: argparse.Namespace) -> str:
+def model_language(options: argparse.Namespace) -> str:
     """Read from the config, since only the workers load the model."""
     with unpacked_model(options.model) as folder:
-        config = json.loads((folder / "config.json").read_bytes())
-    return options.language or reader_config(config).get("language", "en")
+        try:
+            config = json.loads((folder / "config.json").read_bytes())
+        except (OSError, ValueError):
+            raise SrlError(f"{options.model}: cannot load this as an lsgn_srl model") from None
+    return reader_config(config).get("language", "en")
+
+
+def _splitter(options: argparse.Namespace) -> Splitter:
+    of_model = model_language(options)
+    return Splitter(options.language or of_model, is_detected=of_model == DETECTED)
 
 
 def run_in_parts(
     job: PartedJob, documents: Iterable[Document], options: argparse.Namespace, tally: Tally
 ) -> int:
     """Do the parts that are missing, here or on Ray. Returns the number of all parts."""
+    if job.is_finished_in_first_format():
+        warn(f"{job.folder}: its parts were done already, by an earlier release; they stay")
+        return 0
     model = settings_of(options).anchored()
     settings = job.task, options.precision, options.backend, options.language
     marks = {"model": model_fingerprint(options.model), "settings": repr(settings)}
-    count = job.stage(documents, marks, cache(lambda: Splitter(_language(options))))
+    count = job.stage(documents, marks, cache(partial(_splitter, options)), tally)
 
     missing = [number for number in range(count) if not job.output(number).exists()]
     if len(missing) < count:

@@ -7,18 +7,21 @@ import os
 import signal
 import sys
 import threading
+import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
 from importlib.metadata import version
+from typing import Any
 
 from lsgn_srl.commands.options import warn
-from lsgn_srl.io.errors import SrlError
+from lsgn_srl.io.errors import SrlError, SrlWarning
 
 # Each is a module here, with a docstring whose last paragraph is an example.
 _COMMANDS = (
     "label",
     "extract",
+    "count",
     "serve",
     "score",
     "analyze",
@@ -36,9 +39,9 @@ _COMMANDS = (
 _ALLENNLP_COMMANDS = ("train", "evaluate", "predict")
 # What to install when a package is missing. Any other belongs to the whole plugin.
 _EXTRAS = {
-    "fastapi": "fastapi uvicorn",
-    "uvicorn": "fastapi uvicorn",
-    "ray": "'ray[data]'",
+    **dict.fromkeys(["fastapi", "fastapi_offline", "uvicorn"], "fastapi fastapi-offline uvicorn"),
+    "duckdb": "duckdb",
+    **dict.fromkeys(["ray", "psutil"], "psutil 'ray[data]'"),
     "pyarrow": "pyarrow",
     "openpyxl": "openpyxl",
 }
@@ -75,6 +78,17 @@ def _stopping_cleanly() -> Iterator[None]:
         yield
     finally:
         signal.signal(signal.SIGTERM, before)
+
+
+@contextmanager
+def _warning_in_one_line() -> Iterator[None]:
+    def show(message: Warning | str, category: type[Warning], *details: Any) -> None:
+        warn(message) if category is SrlWarning else usual(message, category, *details)
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("always", SrlWarning)
+        usual, warnings.showwarning = warnings.showwarning, show  # type: ignore[assignment]
+        yield
 
 
 def _what_to_install(error: ModuleNotFoundError) -> str:
@@ -119,10 +133,11 @@ def _run(arguments: Sequence[str]) -> int:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    # Without the newline, Windows would add a second carriage return to each row of a CSV.
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     try:
-        with _stopping_cleanly():
+        with _stopping_cleanly(), _warning_in_one_line():
             status = _run(sys.argv[1:] if arguments is None else arguments)
         sys.stdout.flush()
         return status

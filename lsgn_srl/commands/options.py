@@ -47,6 +47,10 @@ def add_encoding(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_bom(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--bom", action="store_true", help="mark a CSV as UTF-8, which Excel needs")
+
+
 def add_from(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--from",
@@ -96,13 +100,13 @@ def add_model(parser: argparse.ArgumentParser, meaning: str) -> None:
 
 def add_labelling(parser: argparse.ArgumentParser, default: str = "fast") -> None:
     """The options of every command that labels text."""
-    add_model(parser, f"fast, accurate, an archive or an export (default: {default})")
+    add_model(parser, f"fast, accurate, multilingual, an archive or an export (default: {default})")
     add = parser.add_argument
     add("--backend", choices=BACKENDS, help="default: onnx where it can run the model")
     add("--precision", choices=PRECISIONS, help="default: an export's own, otherwise float32")
     add("--threads", type=positive, help="CPU threads (default: one a core)")
     add("--batch-tokens", metavar="N", type=positive, help="lower it if memory runs out")
-    add("--language", help="the spaCy language that splits text (default: the model's)")
+    add("--language", help="the text's, such as de (default: the model's, or detected)")
 
 
 def add_only(parser: argparse.ArgumentParser) -> None:

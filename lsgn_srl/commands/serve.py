@@ -1,17 +1,24 @@
 """Serve a model over HTTP, with a page to try it at / and the API's reference at /docs.
 
-There is no authentication: put it behind a proxy before you bind it to another address.
+With --token, or LSGN_SRL_TOKEN, a request must carry that token. Set one before you give --host.
 
 Example: lsgn-srl serve --port 8000
 """
 
 import argparse
+import asyncio
+import ipaddress
+import os
 import socket
 from contextlib import suppress
+from typing import Any
 
 from lsgn_srl.api.opening import open_engine
 from lsgn_srl.commands.options import add_labelling, add_only, positive, settings_of, warn, whole
 from lsgn_srl.io.errors import SrlError
+
+# How long a stopping server lets its last replies drain.
+_LAST_SECONDS = 6
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,6 +27,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--port", type=whole, default=8000, help="0 takes a free one (default: 8000)")
     add("--max-body-bytes", metavar="N", type=positive, default=1_000_000, help="default: 1000000")
     add("--max-queue", metavar="N", type=positive, default=256, help="requests (default: 256)")
+    add(
+        "--max-upload-bytes",
+        metavar="N",
+        type=positive,
+        default=50_000_000,
+        help="of a file on the page (default: 50000000)",
+    )
+    add("--token", default=os.environ.get("LSGN_SRL_TOKEN"), help="the bearer token to ask for")
     add("--hide-empty", action="store_true", help="leave out frames that have no argument")
     add_only(parser)
     add_labelling(parser)
@@ -37,17 +52,32 @@ def _listen(host: str, port: int) -> socket.socket:
 
 
 def run(options: argparse.Namespace) -> None:
-    import fastapi  # noqa: F401  (So that a missing extra is named.)
+    import fastapi_offline  # noqa: F401  (So that a missing extra is named.)
     import uvicorn
 
     from lsgn_srl.integrations.http.app import create_app
 
+    class Server(uvicorn.Server):
+        async def shutdown(self, sockets: Any = None) -> None:
+            """Finish the accepted requests, but wait only a little for clients that are stuck."""
+            gate, clock = app.state.gate, asyncio.get_running_loop().time
+            last_busy = clock()
+            stopping = asyncio.ensure_future(super().shutdown(sockets))
+            while not (await asyncio.wait([stopping], timeout=0.2))[0]:
+                last_busy = clock() if gate.inside else last_busy
+                if clock() > last_busy + _LAST_SECONDS:
+                    for connection in list(self.server_state.connections):
+                        connection.transport.abort()
+
     with _listen(options.host, options.port) as listener:
-        engine = open_engine(settings_of(options))
-        limits = {"max_body_bytes": options.max_body_bytes, "max_queue": options.max_queue}
-        server = uvicorn.Server(uvicorn.Config(create_app(engine, **limits), log_level="warning"))
-        host = f"[{options.host}]" if ":" in options.host else options.host
-        warn(f"serving at http://{host}:{listener.getsockname()[1]}/")
-        # Uvicorn finishes the accepted requests on SIGTERM or Ctrl-C, then passes the signal on.
+        names = ("max_body_bytes", "max_queue", "max_upload_bytes", "token")
+        app = create_app(
+            open_engine(settings_of(options)), **{n: getattr(options, n) for n in names}
+        )
+        host, (address, port, *_) = options.host, listener.getsockname()
+        warn(f"serving at http://{f'[{host}]' if ':' in host else host}:{port}/")
+        if not options.token and not ipaddress.ip_address(address).is_loopback:
+            warn("other machines can reach this server, and it has no --token")
+        # Uvicorn stops on SIGTERM or Ctrl-C, and then passes the signal on.
         with suppress(KeyboardInterrupt):
-            server.run([listener])
+            Server(uvicorn.Config(app, log_level="warning")).run([listener])

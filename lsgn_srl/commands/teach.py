@@ -12,7 +12,7 @@ from pathlib import Path
 
 from lsgn_srl.commands.jobs import run_in_parts, tallying
 from lsgn_srl.commands.options import add_encoding, add_labelling, add_workers, positive, warn
-from lsgn_srl.documents.reading import Document
+from lsgn_srl.documents.text import plain_document
 from lsgn_srl.events.parts import PartedJob
 from lsgn_srl.events.tasks import TaughtCorpus
 from lsgn_srl.io import files
@@ -38,7 +38,7 @@ def run(options: argparse.Namespace) -> int:
         return (line.text for line in lines if line.text.strip())
 
     texts = choose(read, options.lines) if options.lines else read()
-    documents = (Document.of("", repr(text[:40]), text) for text in texts)
+    documents = (plain_document("", repr(text[:40]), text) for text in texts)
     with tallying() as tally:
         run_in_parts(
             PartedJob(Path(options.output).resolve(), TaughtCorpus()), documents, options, tally

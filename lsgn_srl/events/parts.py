@@ -7,24 +7,28 @@ nothing but the folder and a part's number, so a part can be done anywhere, and 
 import json
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import sha256
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 from lsgn_srl.bundled import unpacked_model
-from lsgn_srl.documents.reading import Document
-from lsgn_srl.events.extractor import Tally
+from lsgn_srl.events.tally import Tally
 from lsgn_srl.io import outputs
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.io.files import PathLike
 from lsgn_srl.labelling.engine import Engine
+from lsgn_srl.language.prose import sentences_of
 from lsgn_srl.language.splitter import Splitter
+from lsgn_srl.structures import Span
+from lsgn_srl.structures.document import Block, Document
 
 # Some 1,000 sentences: a few seconds of work to lose, and enough to fill good batches.
 _PART_CHARACTERS = 100_000
 # Readers of a folder of tables pass over hidden names.
 _WORK = ".job"
+# A manifest without this number is of the first format.
+_FORMAT = 2
 
 
 class Task(Protocol):
@@ -46,32 +50,56 @@ def model_fingerprint(model: PathLike | None) -> str:
     return digest.hexdigest()
 
 
-def _pieces(document: Document, splitter: Callable[[], Splitter]) -> Iterator[Document]:
-    """A long document is cut between passages, which takes counting its sentences."""
-    held: list[str] = []
-    size, first = 0, 0
-    for passage in document.passages:
-        if size >= _PART_CHARACTERS:
-            yield document._replace(passages=held, first_sentence=first)
-            first += sum(len(splitter().sentences(text)) for text in held)
-            held, size = [], 0
-        held.append(passage)
-        size += len(passage)
-    yield document._replace(passages=held, first_sentence=first)
+def _section(document: Document, blocks: list[Block]) -> Document:
+    shift = blocks[0].start
+    moved = (
+        Block(
+            kind, start - shift, end - shift, tuple(Span(a - shift, b - shift) for a, b in markup)
+        )
+        for kind, start, end, markup in blocks
+    )
+    text = document.text[shift : blocks[-1].end]
+    return replace(document, text=text, blocks=tuple(moved), shift=document.shift + shift)
 
 
-def _cut(
-    documents: Iterable[Document], splitter: Callable[[], Splitter]
-) -> Iterator[list[Document]]:
-    part: list[Document] = []
+def sections(document: Document) -> Iterator[Document]:
+    """A long document is cut between blocks. It is cut so in any job, and so its rows are alike."""
+    held: list[Block] = []
+    for block in document.blocks:
+        if held and held[-1].end - held[0].start > _PART_CHARACTERS:
+            yield _section(document, held)
+            held = []
+        held.append(block)
+    yield document if len(held) == len(document.blocks) else _section(document, held)
+
+
+def _numbered_sections(document: Document, splitter: Callable[[], Splitter]) -> Iterator[Document]:
+    """Each knows its first sentence, which takes counting those of the one before it."""
+    before = None
+    for section in sections(document):
+        if before is not None:
+            count = sum(1 for _ in sentences_of(before, splitter().for_language(before.language)))
+            section = replace(section, first_sentence=before.first_sentence + count)
+        yield (before := section)
+
+
+def _cut(documents: Iterable[Document], splitter: Callable[[], Splitter]) -> Iterator[bytes]:
+    """Each part's documents, as JSON."""
+    part: list[dict[str, Any]] = []
     size = 0
-    for piece in (piece for document in documents for piece in _pieces(document, splitter)):
-        if size >= _PART_CHARACTERS:
-            yield part
+    for section in (s for document in documents for s in _numbered_sections(document, splitter)):
+        if size > _PART_CHARACTERS:
+            yield json.dumps(part, default=str).encode()
             part, size = [], 0
-        part.append(piece)
-        size += 1 + sum(map(len, piece.passages))
-    yield part
+        part.append(vars(section))
+        size += 1 + len(section.text.strip())
+    if part:
+        yield json.dumps(part, default=str).encode()
+
+
+def _restored(fields: dict[str, Any]) -> Document:
+    blocks = (Block(*rest, tuple(Span(*s) for s in markup)) for *rest, markup in fields["blocks"])
+    return Document(**fields | {"blocks": tuple(blocks)})
 
 
 @dataclass(frozen=True)
@@ -90,38 +118,71 @@ class PartedJob:
     def _summary(self, number: int) -> Path:
         return self.folder / _WORK / f"{number}.json"
 
+    def _manifest(self) -> dict[str, Any] | None:
+        """What made the parts that are here."""
+        if (
+            not (self.folder / _WORK).exists()
+            and self.folder.exists()
+            and any(self.folder.iterdir())
+        ):
+            raise SrlError(f"{self.folder}: holds other files; name a new or empty folder")
+        if not any(self.folder.glob("part-*")):
+            return None
+        return json.loads((self.folder / _WORK / "manifest.json").read_bytes())
+
+    def is_finished_in_first_format(self) -> bool:
+        """Such parts have fewer columns, so none may be added to them."""
+        if (earlier := self._manifest()) is None or "format" in earlier:
+            return False
+        summaries, written = (self.folder / _WORK).glob("[0-9]*.json"), self.folder.glob("part-*")
+        if self._staged(0).parent.exists() or len(list(summaries)) != len(list(written)):
+            raise self._refusal("were begun by an earlier release")
+        return True
+
+    def _refusal(self, reason: str) -> SrlError:
+        return SrlError(f"{self.folder}: its parts {reason}; name a new folder, or delete this one")
+
+    def _is_done(self, number: int) -> bool:
+        """A part in which a sentence failed is tried again."""
+        return (
+            self.output(number).exists() and not json.loads(self._summary(number).read_bytes())[2]
+        )
+
     def stage(
         self,
         documents: Iterable[Document],
         marks: Mapping[str, str],
         splitter: Callable[[], Splitter],
+        tally: Tally,
     ) -> int:
-        """Returns the number of parts. ``marks`` name what else a rerun must not change."""
-        manifest = self.folder / _WORK / "manifest.json"
-        if not manifest.parent.exists() and self.folder.exists() and any(self.folder.iterdir()):
-            raise SrlError(f"{self.folder}: holds other files; name a new or empty folder")
+        """Returns the number of parts. ``marks`` name what else a rerun must not change.
+
+        The input may change only after a run that could not read all of it.
+        """
+        earlier = self._manifest() or {**marks, "parts": [], "whole": False}
+        if changed := [name for name, mark in marks.items() if earlier[name] != mark]:
+            raise self._refusal(f"were made with other {' and '.join(changed)}")
         self._staged(0).parent.mkdir(parents=True, exist_ok=True)
-        digest, count = sha256(), 0
-        for count, part in enumerate(_cut(documents, splitter), 1):
-            content = json.dumps(part).encode()
-            digest.update(content)
-            if not self.output(count - 1).exists():
-                self._staged(count - 1).write_bytes(content)
-        marks = {"input": digest.hexdigest(), **marks}
-        if any(self.folder.glob("part-*")):
-            earlier = json.loads(manifest.read_bytes())
-            if changed := [name for name, mark in marks.items() if earlier.get(name) != mark]:
-                self.tidy()
-                raise SrlError(
-                    f"{self.folder}: its parts were made with other {' and '.join(changed)}; "
-                    "name a new folder, or delete this one"
-                )
-        with outputs.writing(manifest) as stream:
-            json.dump(marks, stream)
-        return count
+        digests, unchanged = [], set()
+        for number, content in enumerate(_cut(documents, splitter)):
+            digests.append(sha256(content).hexdigest())
+            if digests[-1:] == earlier["parts"][number : number + 1] and self._is_done(number):
+                unchanged.add(self.output(number))
+            else:
+                self._staged(number).write_bytes(content)
+        if digests != earlier["parts"] and (earlier["whole"] or not digests):
+            self.tidy()
+            raise self._refusal("were made with other input")
+        for stale in set(self.folder.glob("part-*")) - unchanged:
+            stale.unlink()
+        with outputs.writing(self.folder / _WORK / "manifest.json") as stream:
+            json.dump(
+                {"format": _FORMAT, **marks, "parts": digests, "whole": not tally.problems}, stream
+            )
+        return len(digests)
 
     def do(self, engine: Engine, number: int) -> None:
-        documents = [Document(*fields) for fields in json.loads(self._staged(number).read_bytes())]
+        documents = list(map(_restored, json.loads(self._staged(number).read_bytes())))
         problems: list[SrlError] = []
         tally = Tally(problems.append)
         with outputs.replacing(self.output(number)) as scratch:

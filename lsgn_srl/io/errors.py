@@ -7,3 +7,7 @@ class SrlError(ValueError):
 
 class Notice(SrlError):
     """Something that a user should know, though nothing failed. It is reported, never raised."""
+
+
+class SrlWarning(UserWarning):
+    """How a program hears of what a command would print as a warning."""

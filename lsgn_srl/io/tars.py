@@ -1,8 +1,10 @@
 """Unpacking a tar file without letting it write elsewhere."""
 
+import atexit
 import gzip
 import lzma
 import os
+import shutil
 import tarfile
 import tempfile
 import zlib
@@ -23,6 +25,28 @@ def _plain_members(archive: tarfile.TarFile, shown: PathLike) -> Iterator[tarfil
 
 
 @contextmanager
+def _scratch() -> Iterator[str]:
+    """Windows cannot delete weights that ONNX Runtime has mapped, so they wait for the exit."""
+    folder = tempfile.mkdtemp()
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+        if os.path.exists(folder):
+            atexit.register(shutil.rmtree, folder, ignore_errors=True)
+
+
+@contextmanager
+def without_links(folder: Path) -> Iterator[Path]:
+    """The folder, or a copy if its files are links, as in the Hugging Face cache."""
+    if not any(path.is_symlink() for path in folder.iterdir()):
+        yield folder
+        return
+    with _scratch() as copy:
+        yield Path(shutil.copytree(folder, copy, dirs_exist_ok=True))
+
+
+@contextmanager
 def unpacked(path: PathLike, *, shown: PathLike | None = None) -> Iterator[Path]:
     """A folder itself, or a temporary one with a tar file's contents."""
     shown = shown or path
@@ -31,7 +55,7 @@ def unpacked(path: PathLike, *, shown: PathLike | None = None) -> Iterator[Path]
         return
     if not os.path.exists(path):
         raise SrlError(f"{shown}: no such file or folder")
-    with tempfile.TemporaryDirectory() as folder:
+    with _scratch() as folder:
         try:
             with tarfile.open(path) as archive:
                 for member in _plain_members(archive, shown):

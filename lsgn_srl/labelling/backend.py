@@ -20,6 +20,8 @@ class Backend(Protocol):
     batch_tokens: int
     #: Above 0, a sentence of more words is given to it in `stretches`.
     longest_stretch: int
+    #: The scorer of pronouns that was trained on its vectors, as ONNX, if it has one.
+    pronoun_scorer: bytes | None
 
     def length(self, example: Example) -> int:
         """What a batch pads: word pieces, or else words."""

@@ -3,14 +3,16 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
-from typing import Any
+from typing import Any, TypeVar
 
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.labelling import stretches
 from lsgn_srl.labelling.backend import Backend
 from lsgn_srl.labelling.batching import cost, group_by_length
+from lsgn_srl.labelling.memory import OutOfMemory
 from lsgn_srl.labelling.requests import Job, make_job
 from lsgn_srl.labelling.settings import Settings
+from lsgn_srl.language.detection import DETECTED
 from lsgn_srl.language.splitter import Splitter
 from lsgn_srl.structures import Frame, Sentence
 from lsgn_srl.structures.example import Example
@@ -21,6 +23,7 @@ _PADDING_SHARE = 0.2
 # Sorting sees this many tokens at a time, or four batches if that is more. It bounds the memory.
 _WINDOW_TOKENS = 24_000
 
+Item = TypeVar("Item")
 Answered = tuple[Job, list[Sentence]]
 
 
@@ -47,7 +50,8 @@ class Engine:
         self.backend, self._reopen = backend, reopen
         self.only = word_classes(settings.only, backend)
         self.settings = replace(settings, only=self.only)
-        self.splitter = Splitter(settings.language or backend.language)
+        language = settings.language or backend.language
+        self.splitter = Splitter(language, is_detected=backend.language == DETECTED)
         self.batch_tokens = settings.batch_tokens or backend.batch_tokens
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -70,37 +74,57 @@ class Engine:
         is_hidden = self.settings.hide_empty and not frame.arguments
         return not is_hidden and (not self.only or frame.pos in self.only)
 
-    def read(self, examples: Sequence[Example]) -> list[Reading]:
-        """All that the model says of each sentence, whatever ``hide_empty`` and ``only`` show."""
+    def _read_batch(self, batch: Sequence[Example], go_on: bool) -> list[Reading]:
+        try:
+            return self.backend.label(batch)
+        except OutOfMemory as error:
+            if not go_on:
+                raise
+            if len(batch) == 1:
+                return [Reading((), fault=str(error))]
+        return [reading for example in batch for reading in self._read_batch([example], go_on)]
+
+    def read(self, examples: Sequence[Example], *, go_on: bool = False) -> list[Reading]:
+        """All that the model says of each sentence, whatever ``hide_empty`` and ``only`` show.
+
+        With ``go_on``, a sentence that runs out of memory gets a fault, and the others are read.
+        """
         cuts = [stretches.cut(example, self.backend.longest_stretch) for example in examples]
         parts = [stretch.example for cut in cuts for stretch in cut]
         readings = [Reading(())] * len(parts)
         for indices in self.batches(parts):
             batch = [parts[index] for index in indices]
-            for index, reading in zip(indices, self.backend.label(batch), strict=True):
+            for index, reading in zip(indices, self._read_batch(batch, go_on), strict=True):
                 readings[index] = reading
         in_order = iter(readings)
         return [stretches.join(cut, list(islice(in_order, len(cut)))) for cut in cuts]
 
+    def shown(self, example: Example, reading: Reading) -> Sentence:
+        """The example's sentence with the predicted frames in place of its own."""
+        return replace(example.sentence, frames=tuple(filter(self._shows, reading.frames)))
+
     def label(self, examples: Sequence[Example]) -> list[Sentence]:
-        """Each example's sentence with the predicted frames in place of its own."""
-        return [
-            replace(example.sentence, frames=tuple(filter(self._shows, reading.frames)))
-            for example, reading in zip(examples, self.read(examples), strict=True)
-        ]
+        return list(map(self.shown, examples, self.read(examples)))
+
+    def windows(
+        self, items: Iterable[Item | None], examples_of: Callable[[Item], Sequence[Example]]
+    ) -> Iterator[list[Item]]:
+        """As many items at a time as are sorted together. A ``None`` ends a window early."""
+        window: list[Item] = []
+        room = full = max(_WINDOW_TOKENS, 4 * self.batch_tokens)
+        for item in items:
+            if item is not None:
+                window.append(item)
+                room -= 1 + sum(map(len, examples_of(item)))
+            if item is None or room <= 0:
+                yield window
+                window, room = [], full
+        yield window
 
     def run(self, jobs: Iterable[Job | None]) -> Iterator[Answered]:
         """Answer jobs in order. At a ``None``, all that came before it are answered at once."""
-        window: list[Job] = []
-        room = full = max(_WINDOW_TOKENS, 4 * self.batch_tokens)
-        for job in jobs:
-            if job is not None:
-                window.append(job)
-                room -= 1 + sum(map(len, job.examples))
-            if job is None or room <= 0:
-                yield from self._answer(window)
-                window, room = [], full
-        yield from self._answer(window)
+        for window in self.windows(jobs, lambda job: job.examples):
+            yield from self._answer(window)
 
     def _answer(self, jobs: Sequence[Job]) -> Iterator[Answered]:
         sentences = iter(self.label([example for job in jobs for example in job.examples]))

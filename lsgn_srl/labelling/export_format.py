@@ -22,6 +22,12 @@ MANIFEST_NAME = "export.json"
 TOKENIZER_NAME = "encoder/tokenizer.json"
 #: It answers whether this CPU overflows when it multiplies unsigned bytes by signed ones.
 PROBE_NAME = "overflows.onnx"
+#: Any span graph's archive can have this graph, with its weights.
+PRONOUNS_NAME = "pronouns.onnx"
+
+
+def read_pronoun_scorer(folder: Path) -> bytes | None:
+    return (folder / PRONOUNS_NAME).read_bytes() if (folder / PRONOUNS_NAME).exists() else None
 
 
 def reader_config(config: dict[str, Any]) -> dict[str, Any]:

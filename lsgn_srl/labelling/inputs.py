@@ -8,20 +8,32 @@ from dataclasses import dataclass, replace
 from itertools import chain, dropwhile, islice, takewhile
 from pathlib import Path
 
-from lsgn_srl import formats
-from lsgn_srl.formats.corpus import READABLE, corpus_files, guessing, parse, require_words
+from lsgn_srl.documents import reading, text
+from lsgn_srl.documents.languages import with_languages
+from lsgn_srl.documents.options import ReadOptions
+from lsgn_srl.formats.corpus import (
+    READABLE,
+    corpus_files,
+    guessing,
+    parse,
+    read_sentences,
+    require_words,
+)
 from lsgn_srl.formats.detection import SAMPLE_LINES
 from lsgn_srl.io import files
-from lsgn_srl.io.errors import SrlError
+from lsgn_srl.io.errors import Notice, SrlError
 from lsgn_srl.io.files import Line
 from lsgn_srl.labelling.engine import Engine
 from lsgn_srl.labelling.input_kinds import advice_on_text, kind_of
 from lsgn_srl.labelling.requests import Job, LineRequest, checked
 from lsgn_srl.labelling.waiting import with_pauses
-from lsgn_srl.language.paragraphs import paragraphs
+from lsgn_srl.language.detection import ENGLISH, foreign_language, mismatch
+from lsgn_srl.language.prose import sentences_of
 from lsgn_srl.structures import Sentence, Span
+from lsgn_srl.structures.document import Document
 from lsgn_srl.structures.example import Example
 
+_MARKED_UP = (".pdf", ".docx", ".html", ".htm", ".eml")
 TEXT_KINDS = ("requests", "text", "sentences", "document")
 
 
@@ -61,10 +73,12 @@ class JobReader:
         elif self.kind in TEXT_KINDS or (self.kind is None and self._holds_text(path)):
             yield from self._folder_jobs(path)
         else:
-            yield from self._corpus_jobs(formats.read(path, self.kind, encoding=self.encoding))
+            yield from self._corpus_jobs(read_sentences(path, self.kind, self.encoding))
 
     def _holds_text(self, folder: str) -> bool:
         for file in map(str, corpus_files(folder)[:1]):
+            if files.suffix_of(file) in _MARKED_UP:
+                return True
             sample, _ = _sampled(files.scan_lines(file, self.encoding))
             is_named_text = files.suffix_of(file) in (".txt", ".md", ".text", "")
             return is_named_text and (not sample or kind_of(file, sample) == "text")
@@ -81,11 +95,13 @@ class JobReader:
 
     def _file_jobs(self, path: str) -> Iterator[Job | None]:
         if self.kind in READABLE:
-            yield from self._corpus_jobs(formats.read(path, self.kind, encoding=self.encoding))
+            yield from self._corpus_jobs(read_sentences(path, self.kind, self.encoding))
             return
-        if self.kind == "document":
+        if files.suffix_of(path) in (".xlsx", ".parquet"):
+            raise SrlError(f"{path}: this is a table; lsgn-srl extract reads its column of text")
+        if self.kind == "document" or (not self.kind and files.suffix_of(path) in _MARKED_UP):
             self._need_no_corpus("a document")
-            yield from self._document_jobs(files.read_text(path, self.encoding))
+            yield from self._documents_jobs(path)
             return
         scanned = files.scan_lines(path, self.encoding)
         sample, lines = _sampled(with_pauses(scanned) if is_pipe(path) else scanned)
@@ -95,17 +111,26 @@ class JobReader:
             is_file = os.path.isfile(path)
             sentences = parse(files.checked(filter(None, lines)), kind)
             with nullcontext() if is_file else guessing(kind):
-                again = formats.read(path, encoding=self.encoding)
+                again = read_sentences(path, None, self.encoding)
                 yield from self._corpus_jobs(again if is_file else sentences)
             return
         self._need_no_corpus(kind)
         if kind == "text" and not self.kind and (advice := advice_on_text(path, sample)):
             self.advise(advice)
+        if kind != "requests":
+            self._check_language(path, sample)
         for line in lines:
             if line is None:
                 yield None
             elif not _is_blank(line):
                 yield from self._line_jobs(line, kind)
+
+    def _check_language(self, path: str, sample: list[Line]) -> None:
+        reads_english = (
+            self.engine.backend.language == ENGLISH and not self.engine.settings.language
+        )
+        if reads_english and (foreign := foreign_language(" ".join(line.text for line in sample))):
+            self.advise(f"{files.shown_name(path)}: {mismatch(foreign)}")
 
     def _need_no_corpus(self, kind: str) -> None:
         if self.gold_predicates:
@@ -120,13 +145,28 @@ class JobReader:
             for sentence in self.engine.splitter.sentences(line.text):
                 yield self._sentence_job(sentence, line.number)
 
-    def _document_jobs(self, text: str) -> Iterator[Job]:
+    def _documents_jobs(self, path: str) -> Iterator[Job]:
+        """A file that `extract` would take for a table, or not take at all, is plain text here."""
+        kind, options = reading.kind_of(path), ReadOptions(encoding=self.encoding)
+        read = reading.read_file if kind and not kind.is_table else text.read
+        languages = self.engine.settings.language, self.engine.backend.language
+        for number, item in enumerate(with_languages(read(path, options), *languages)):
+            if isinstance(item, Document):
+                id = None if item.place == files.shown_name(path) else item.id  # An attachment's.
+                yield from (job._replace(id=id) for job in self._document_jobs(item))
+            elif isinstance(item, Notice):
+                self.advise(str(item))
+            elif number:
+                yield Job(error=str(item))
+            else:
+                raise item
+
+    def _document_jobs(self, document: Document) -> Iterator[Job]:
         line, counted = 1, 0
-        for start, end in paragraphs(text):
-            for sentence in self.engine.splitter.sentences(text[start:end]):
-                offsets = tuple(Span(start + a, start + b) for a, b in sentence.offsets or ())
-                line, counted = line + text.count("\n", counted, offsets[0].start), offsets[0].start
-                yield self._sentence_job(replace(sentence, offsets=offsets, text=text), line)
+        for located in sentences_of(document, self.engine.splitter.for_language(document.language)):
+            start = located.source_of(Span(0, 1)).start
+            line, counted = line + document.text.count("\n", counted, start), start
+            yield self._sentence_job(located.in_source(document), line)
 
     def _sentence_job(self, sentence: Sentence, line: int) -> Job:
         return checked(Job([Example(sentence)], line=line), self.engine.backend.needs_predicates)

@@ -10,12 +10,16 @@ from lsgn_srl.structures.example import Example
 _SIGNS = ("out of memory", "can't allocate memory", "Failed to allocate memory", "bad_alloc")
 
 
+class OutOfMemory(SrlError):
+    """Smaller batches may still fit."""
+
+
 @contextmanager
 def room_for(examples: Sequence[Example]) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        if not any(sign in str(error) for sign in _SIGNS):
+        if not isinstance(error, MemoryError) and not any(s in str(error) for s in _SIGNS):
             raise
         size = f"{len(examples)} sentence(s) of up to {max(map(len, examples))} tokens"
-        raise SrlError(f"out of memory on {size}; lower --batch-tokens") from None
+        raise OutOfMemory(f"out of memory on {size}; lower --batch-tokens") from None

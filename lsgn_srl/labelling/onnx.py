@@ -18,6 +18,7 @@ from lsgn_srl.labelling.export_format import (
     TOKENIZER_NAME,
     Manifest,
     graph_name,
+    read_pronoun_scorer,
 )
 from lsgn_srl.labelling.memory import room_for
 from lsgn_srl.labelling.settings import Settings
@@ -37,7 +38,9 @@ def network_inputs(pieces: WordPieces, graph: GraphSettings, examples: Sequence[
     }
 
 
-def _session(path: Path, threads: int | None, *, unsigned_weights: bool = False) -> Any:
+def open_session(
+    graph: Path | bytes, threads: int | None, *, unsigned_weights: bool = False
+) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads or 0
     options.log_severity_level = 4  # Errors come back as exceptions.
@@ -45,14 +48,17 @@ def _session(path: Path, threads: int | None, *, unsigned_weights: bool = False)
     # Threads would otherwise spin while Python decodes, on cores that others could use.
     options.add_session_config_entry("session.force_spinning_stop", "1")
     options.add_session_config_entry("session.x64quantprecision", str(int(unsigned_weights)))
-    return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
+    source = graph if isinstance(graph, bytes) else str(graph)
+    return onnxruntime.InferenceSession(source, options, providers=["CPUExecutionProvider"])
 
 
 def _overflows(folder: Path) -> bool:
     """A CPU without VNNI does. Unsigned weights mend that, but take thrice as long with VNNI."""
     if not (folder / PROBE_NAME).exists():  # The weights keep to seven bits.
         return False
-    [answer] = _session(folder / PROBE_NAME, 1).run(None, {"byte": numpy.array(255, numpy.uint8)})
+    [answer] = open_session(folder / PROBE_NAME, 1).run(
+        None, {"byte": numpy.array(255, numpy.uint8)}
+    )
     return bool(answer)
 
 
@@ -65,10 +71,11 @@ class OnnxBackend:
         self.needs_predicates = self._graph.gold_predicates
         self.gives_word_classes = self._graph.gives_word_classes
         self.language, self.longest_stretch = manifest.language, self._graph.longest_stretch
+        self.pronoun_scorer = read_pronoun_scorer(folder)
         precision = settings.precision or manifest.precisions[0]
         try:
             self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER_NAME))
-            self._session = _session(
+            self._session = open_session(
                 folder / graph_name(precision),
                 settings.threads,
                 unsigned_weights=precision == "int8" and _overflows(folder),

@@ -74,7 +74,9 @@ def _examples(request: dict[str, Any], splitter: Splitter) -> list[Example]:
     if "tokens" in request:
         sentence = Sentence(tuple(field(request, "tokens", [str])))
     else:
-        sentence = splitter.sentence(field(request, "sentence", str))
+        text = field(request, "sentence", str)
+        limits.TOKENS.check(len(text.split()))  # Splitting a huge one would take seconds.
+        sentence = splitter.sentence(text)
     if parse is not None:
         try:
             sentence = replace(sentence, layers=tree_layers(parse, len(sentence)))

@@ -57,6 +57,8 @@ def _moved(frame: Frame, shift: int) -> Frame:
 def join(stretches: Sequence[Stretch], readings: Sequence[Reading]) -> Reading:
     if len(readings) == 1:
         return readings[0]
+    if failed := [reading for reading in readings if reading.fault]:
+        return failed[0]
     frames, tree, vectors = [], WordTree([], [], []), []
     for (_, start, owned), found in zip(stretches, readings, strict=True):
         frames += [

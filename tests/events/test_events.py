@@ -82,3 +82,35 @@ def test_an_event_scores_as_its_weakest_argument():
     assert [r["text"] for r in rows("Lena sold it", sold, min_score=0.7, rows="arguments")] == [
         "Lena"
     ]
+
+
+def test_commas_do_not_pile_up_between_pieces():
+    [row] = rows("The café, Omar said, closed early.", frame(4, "A1:0-3 A0:3-4 C-A1:5-8"))
+    assert row["ARG1"] == "The café closed early"
+
+
+@pytest.mark.parametrize(
+    ("text", "modal"),
+    [("Ida won't pay", "will"), ("Ida can’t pay", "can"), ("We'll now pay", "will")],
+)
+def test_contracted_modals(text, modal):
+    assert rows(text, frame(3, "ARG0:0-1 ARGM-MOD:1-2"))[0]["modal"] == modal
+
+
+@pytest.mark.parametrize(
+    ("text", "frames", "negated"),
+    [
+        ("We never, ever stay", [frame(4, "A0:0-1 AM-TMP:1-4")], [True]),
+        ("No country helps more than ours", [frame(2, "A0:0-2 AM-EXT:3-6")], [False]),
+        ("No fewer than six left", [frame(4, "A0:0-4")], [False]),
+        ("Ida found no boats", [frame(1, "A0:0-1 A1:2-4")], [True]),
+        ("Ida said nobody came", [frame(1, "A0:0-1 A1:2-4"), frame(3, "A1:2-3")], [False, True]),
+        (
+            "No one who joined lost",
+            [frame(3, "A0:0-2 R-A0:2-3"), frame(4, "A0:0-4")],
+            [False, True],
+        ),
+    ],
+)
+def test_whose_negation_it_is(text, frames, negated):
+    assert [row["negated"] for row in rows(text, *frames)] == negated

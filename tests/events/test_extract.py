@@ -10,8 +10,9 @@ import pandas
 import pytest
 
 import lsgn_srl
-from lsgn_srl.documents.markdown import markdown_blocks
+from lsgn_srl.documents.markdown import markdown_document
 from lsgn_srl.events import parts
+from lsgn_srl.language.cleaning import Cleaner
 from tests.support import EXPORT, ROOT, SPAN_GRAPH, json_lines
 
 REVIEWS = (ROOT / "fixtures" / "reviews.csv").read_text()
@@ -29,6 +30,11 @@ def extract(cli, tmp_path, monkeypatch):
         return json_lines(outcome.out), outcome.err
 
     return run
+
+
+def unplaced(rows):
+    """Offsets into the source follow how it was typed."""
+    return [{k: v for k, v in row.items() if not k.startswith("source_")} for row in rows]
 
 
 def rewritten(delimiter):
@@ -51,7 +57,7 @@ def test_tables_as_people_save_them(extract):
         "Reviews, spring\n\n" + REVIEWS.replace("\n008", "\n,,\n\n008"),
         REVIEWS.replace("Omar said", "Omar\r\nsaid"),
     ):
-        assert extract("in.csv", content, *COLUMNS)[0] == expected
+        assert unplaced(extract("in.csv", content, *COLUMNS)[0]) == unplaced(expected)
     assert (
         extract("in.csv", REVIEWS.encode("utf-16"), *COLUMNS, "--encoding", "utf-16")[0] == expected
     )
@@ -80,7 +86,8 @@ def test_tables_as_people_save_them(extract):
         ("in.txt", "\ncafé".encode("cp1252"), "in.txt:2: not UTF-8 text"),
         ("in.xlsx", "text", "not a whole Excel workbook"),
         ("in.parquet", "text", "not a whole Parquet file"),
-        ("in.pdf", "text", "not one of .txt"),
+        ("in.pdf", "text", "not a whole PDF file"),
+        ("in.rtf", "text", "not one of .txt"),
     ],
 )
 def test_a_bad_file_is_named_and_replaces_nothing(extract, name, content, cause, tmp_path):
@@ -108,7 +115,7 @@ def test_wrapped_text_gives_the_same_rows(extract):
     expected, _ = extract("in.txt", text)
     for width in 20, 72:
         wrapped = textwrap.fill(text, width, subsequent_indent="  ").replace("\n", "\r\n")
-        assert extract("in.txt", wrapped)[0] == expected != []
+        assert unplaced(extract("in.txt", wrapped)[0]) == unplaced(expected) != []
 
 
 def test_markdown():
@@ -118,7 +125,8 @@ def test_markdown():
         "```\ncode\n```\n\n    more code\n\n| left | right |\n|--|--|\n\n"
         "<p>Tom &amp; Ida</p><pre>no</pre>\n"
     )
-    found = [block.strip() for block in markdown_blocks(text)]
+    blocks = markdown_document("", text).blocks
+    found = [Cleaner(text, "en").clean(block).text.strip() for block in blocks]
     assert found == ["A title", "one link", "two pip", "left", "right", "Tom & Ida"]
 
 

@@ -1,0 +1,168 @@
+"""What "he", "she", "they" and "it" stand for, by a small scorer over earlier mentions.
+
+The scorer gives each pronoun a probability for each mention before it, and for none. A pronoun
+that points to another passes on that one's probabilities, so that all chains to one name add up.
+Trained weights depend on every detail of the features here.
+"""
+
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+import numpy
+from numpy.typing import NDArray
+
+from lsgn_srl.events.mentions import Parsed
+from lsgn_srl.language.english.names import PRONOUNS
+
+#: How many earlier mentions a pronoun looks at.
+REACH = 60
+#: A mention's features are hashed to this many. A pair's have `PAIR_VALUES` values each.
+BUCKETS, PAIR_FEATURES, PAIR_VALUES = 2048, 10, 32
+# The probability that a name must reach to replace its pronoun.
+_SURE = 0.6
+_NEGLIGIBLE = 0.01
+_KINDS = ("he", "she", "they", "it", "PROPN", "NOUN", "NOUNS")
+_DISTANCES = numpy.array([1, 2, 3, 4, 5, 7, 10, 15, 22, 32, 45])
+
+Numbers = NDArray[numpy.int64]
+#: From a sentence's index, a noun's, and whether the pronoun is plural, to the parts of a name.
+Namer = Callable[[int, int, bool], tuple[str, ...]]
+
+
+class Mention(NamedTuple):
+    sentence: int
+    word: int
+    #: One of `_KINDS`.
+    kind: str
+
+
+def find_mentions(sentences: Mapping[int, Parsed]) -> list[Mention]:
+    found = []
+    for index, parsed in sentences.items():
+        for word, text in enumerate(map(str.lower, parsed.words)):
+            if text in PRONOUNS:
+                found.append(Mention(index, word, PRONOUNS[text]))
+            elif parsed.heads_a_noun(word):
+                is_plural = parsed.tags[word] == "NOUN" and text.endswith("s")
+                found.append(Mention(index, word, "NOUNS" if is_plural else parsed.tags[word]))
+    return found
+
+
+def _features(parsed: Parsed, mention: Mention, count: int) -> list[int]:
+    word, kind = mention.word, mention.kind
+    text = parsed.words[word].lower()
+    [opener, *_] = *parsed.dependents(word, "det", "compound", "flat"), None
+    names = (
+        f"word {text}",
+        f"ending {kind} {text[-2:]}",
+        f"opener {'' if opener is None else parsed.words[opener].lower()}",
+        f"relation {kind} {parsed.relations[word]}",
+        f"and {bool(parsed.dependents(word, 'conj'))} {parsed.words[word].istitle()}",
+        f"count {kind} {min(count.bit_length(), 6)}",
+    )
+    return [zlib.crc32(name.encode(errors="replace")) % BUCKETS for name in names]
+
+
+def _nearer(marked: NDArray[numpy.bool_]) -> Numbers:
+    """For each marked candidate, its rank among those from 1; for others 0."""
+    return marked.cumsum(1).clip(max=8) * marked
+
+
+def _pair_features(table: Mapping[str, Numbers], pronouns: Numbers, candidates: Numbers) -> Numbers:
+    """``table`` has one number a mention. Shape: (pronouns, `REACH`, `PAIR_FEATURES`)"""
+    own = {name: column[pronouns][:, None] for name, column in table.items()}
+    other = {name: column[candidates] for name, column in table.items()}
+    same_sentence = own["sentence"] == other["sentence"]
+    # How often each word is followed closely by each kind of pronoun, which hints at its gender.
+    follows = numpy.zeros((table["text"].max() + 1, 4), dtype=numpy.int64)
+    numpy.add.at(follows, (other["text"][:, :4], own["kind"]), 1)
+    agreeing, total = follows[other["text"], own["kind"]], follows.sum(1)[other["text"]]
+    columns = (
+        numpy.searchsorted(_DISTANCES, pronouns[:, None] - candidates),
+        numpy.searchsorted(_DISTANCES, own["sentence"] - other["sentence"], side="right"),
+        own["kind"] * len(_KINDS) + other["kind"],
+        own["quoted"] * 2 + other["quoted"] + 4 * same_sentence,
+        same_sentence
+        * (1 + (own["parent"] == other["parent"]) + 2 * (own["parent"] == other["word"])),
+        _nearer(other["subject"] > 0),
+        _nearer(other["kind"] == own["kind"]),
+        _nearer(other["kind"] == _KINDS.index("PROPN")),
+        (other["kind"] == own["kind"]).cumsum(1).clip(max=5)
+        + 6 * (own["subject"] + 2 * other["subject"]),
+        4 * agreeing // total.clip(min=1) + 5 * numpy.searchsorted([1, 3, 8], total),
+    )
+    return numpy.stack(numpy.broadcast_arrays(*columns), 2) + PAIR_VALUES * numpy.arange(
+        PAIR_FEATURES
+    )
+
+
+def scorer_inputs(
+    sentences: Mapping[int, Parsed], mentions: list[Mention]
+) -> dict[str, NDArray[Any]]:
+    """The arguments of the model `lsgn_pronouns`. Candidates are nearest first, padded with -1."""
+    places = [(sentences[mention.sentence], mention.word) for mention in mentions]
+    texts = [parsed.words[word].lower() for parsed, word in places]
+    counts, numbers = (
+        Counter(texts),
+        {text: number for number, text in enumerate(dict.fromkeys(texts))},
+    )
+    columns = {
+        "sentence": [mention.sentence for mention in mentions],
+        "word": [mention.word for mention in mentions],
+        "kind": [_KINDS.index(mention.kind) for mention in mentions],
+        "text": [numbers[text] for text in texts],
+        "parent": [parsed.parents[word] for parsed, word in places],
+        "subject": [parsed.relations[word] == "nsubj" for parsed, word in places],
+        "quoted": [parsed.is_quoted(word) for parsed, word in places],
+    }
+    table = {name: numpy.array(column, dtype=numpy.int64) for name, column in columns.items()}
+    [pronouns] = (table["kind"] < _KINDS.index("PROPN")).nonzero()
+    candidates = (pronouns[:, None] - 1 - numpy.arange(REACH)).clip(min=-1)
+    features = [
+        _features(sentences[m.sentence], m, counts[t]) for m, t in zip(mentions, texts, strict=True)
+    ]
+    return {
+        "vectors": numpy.stack([parsed.vectors[word] for parsed, word in places]),
+        "features": numpy.array(features, dtype=numpy.int64),
+        "pronouns": pronouns,
+        "candidates": candidates,
+        "pair_features": _pair_features(table, pronouns, candidates),
+    }
+
+
+class PronounResolver:
+    """``graph`` is the scorer as ONNX, which was trained on the vectors of one model."""
+
+    def __init__(self, graph: bytes) -> None:
+        from lsgn_srl.labelling.onnx import open_session  # Slow to import.
+
+        self._session = open_session(graph, threads=1)
+
+    def resolve(
+        self, sentences: Mapping[int, Parsed], name: Namer
+    ) -> dict[tuple[int, int], tuple[str, ...]]:
+        """By the indices of its sentence and of its word, the name of each pronoun that is sure."""
+        mentions = find_mentions(sentences)
+        if not any(mention.kind in PRONOUNS for mention in mentions[1:]):
+            return {}
+        inputs = scorer_inputs(sentences, mentions)
+        [probabilities] = self._session.run(None, inputs)  # (pronouns, REACH)
+        beliefs: dict[int, dict[tuple[str, ...], float]] = defaultdict(Counter)  # type: ignore[arg-type]
+        for row, column in numpy.argwhere(probabilities > _NEGLIGIBLE).tolist():
+            pronoun, earlier = int(inputs["pronouns"][row]), int(inputs["candidates"][row, column])
+            sentence, word, kind = mentions[earlier]
+            is_plural = mentions[pronoun].kind == "they"
+            passed_on = (
+                beliefs[earlier] if kind in PRONOUNS else {name(sentence, word, is_plural): 1}
+            )
+            for entity, share in passed_on.items():
+                if (belief := share * float(probabilities[row, column])) > _NEGLIGIBLE / 10:
+                    beliefs[pronoun][entity] += belief
+        return {
+            (mentions[pronoun].sentence, mentions[pronoun].word): entity
+            for pronoun, found in beliefs.items()
+            for entity, belief in found.items()
+            if belief > _SURE
+        }
