@@ -3,8 +3,10 @@
 import logging
 import os
 import site
+import subprocess
+import sys
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -17,6 +19,16 @@ from lsgn_srl.io.errors import SrlError
 from lsgn_srl.labelling.settings import Settings
 
 _QUIET = {"logging_level": logging.ERROR, "log_to_driver": False}
+# Its standard input closes when the job dies. psutil will not kill a process whose id was reused.
+_REAPER = """
+import contextlib, psutil, shutil, sys
+processes = [process for process in psutil.process_iter() if str(process.pid) in sys.argv[2:]]
+sys.stdin.read()
+for process in processes:
+    with contextlib.suppress(psutil.Error):
+        process.kill()
+shutil.rmtree(sys.argv[1], ignore_errors=True)
+"""
 
 
 class _PartWorker:
@@ -39,8 +51,25 @@ class _PartWorker:
         return {"number": [number], "fault": [fault]}
 
 
+def _descendants() -> set[int]:
+    import psutil
+
+    return {child.pid for child in psutil.Process().children(recursive=True)}
+
+
 @contextmanager
-def _local_ray(ray: Any, cpus: int) -> Iterator[None]:
+def _reaped(pids: Iterable[int], home: str) -> Iterator[None]:
+    """Ray's agents outlive a job that is killed. A process apart waits for that, and ends them."""
+    command = [sys.executable, "-c", _REAPER, home, *map(str, pids)]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True) as reaper:
+        try:
+            yield
+        finally:
+            reaper.kill()
+
+
+@contextmanager
+def _local_ray(ray: Any, cpus: int, gpu: int | None = None) -> Iterator[None]:
     """Ray on this machine alone.
 
     As it starts, Ray asks three clouds' metadata addresses where it runs, even with its usage
@@ -54,6 +83,12 @@ def _local_ray(ray: Any, cpus: int) -> Iterator[None]:
             "PYTHONUSERBASE": site.getuserbase(),
             "RAY_USAGE_STATS_ENABLED": "0",
         }
+        if gpu is not None:  # Counted among those that this process can see.
+            visible = os.environ.get("CUDA_VISIBLE_DEVICES")
+            if visible is not None and gpu >= len(visible.split(",")):
+                raise SrlError(f"no device cuda:{gpu}: CUDA_VISIBLE_DEVICES is {visible!r}")
+            variables["CUDA_VISIBLE_DEVICES"] = visible.split(",")[gpu] if visible else str(gpu)
+        earlier = _descendants()
         with patch.dict(os.environ, variables):
             ray.init(
                 "local",
@@ -65,7 +100,8 @@ def _local_ray(ray: Any, cpus: int) -> Iterator[None]:
                 **_QUIET,
             )
         try:
-            yield
+            with _reaped(_descendants() - earlier, home):
+                yield
         finally:
             ray.shutdown()
 
@@ -95,9 +131,13 @@ def do_parts(
     import ray.data
 
     on_gpus, threads = not settings.on_cpu, settings.threads or 1
+    number = str(settings.device).removeprefix("cuda:")
+    gpu = int(number) if number.isdecimal() else None
+    if gpu is not None and address:
+        raise SrlError("a cluster gives each worker a GPU of its choice; say --device cuda")
     # Ray shows each worker its own GPU alone.
     settings = replace(settings, threads=threads, device="cuda" if on_gpus else "cpu")
-    with _cluster(ray, address) if address else _local_ray(ray, (workers or 1) * threads):
+    with _cluster(ray, address) if address else _local_ray(ray, (workers or 1) * threads, gpu):
         resources = ray.cluster_resources()
         room = int(resources.get("GPU", 0) if on_gpus else resources.get("CPU", 0) // threads)
         if room < (workers or 1):

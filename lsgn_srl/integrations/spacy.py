@@ -2,8 +2,8 @@
 
 Each frame is a span group, ``doc.spans["srl:N"]`` for the predicate at token N. Its spans are the
 verb and the arguments, labelled with their roles, and its ``attrs`` hold ``predicate``, ``score``,
-``sense``, ``pos`` and ``gloss``, and the spans' ``scores`` and ``meanings``. Span groups are
-spaCy's own, so ``DocBin`` keeps them.
+``sense``, ``pos``, ``gloss`` and ``happened``, and the spans' ``scores``, ``meanings`` and
+``heads``. Span groups are spaCy's own, so ``DocBin`` keeps them.
 """
 
 import os
@@ -13,16 +13,17 @@ from pathlib import Path
 from typing import Any, Optional, Union
 
 from spacy.language import Language
-from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc, Span, SpanGroup
 from spacy.util import minibatch, raise_error
 
-from lsgn_srl import bundled
+from lsgn_srl import bundled, structures
 from lsgn_srl.api.loading import load
 from lsgn_srl.bundled import unpacked_model
 from lsgn_srl.io import limits
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.io.files import PathLike
+from lsgn_srl.language.detection import language_of
+from lsgn_srl.language.splitter import sentence_starts
 from lsgn_srl.structures import Frame, Sentence
 from lsgn_srl.structures.example import Example
 
@@ -52,10 +53,20 @@ def frames(doc: Doc) -> list[SpanGroup]:
     return sorted(groups, key=lambda group: group.attrs["predicate"])
 
 
+def _mark_sentences(doc: Doc) -> None:
+    """Where `extract` would end them, among the document's own tokens."""
+    text, words = doc.text, [token for token in doc if not token.is_space]
+    offsets = [structures.Span(token.idx, token.idx + len(token)) for token in words]
+    language = language_of(text) if doc.lang_ == "xx" else doc.lang_
+    starts = {0, *(words[index].i for index in sentence_starts(text, offsets, language))}
+    for token in doc:
+        token.is_sent_start = token.i in starts
+
+
 def _sentences(doc: Doc) -> list[list[int]]:
     """The indices of each sentence's tokens, without those that are only white space."""
     if not doc.has_annotation("SENT_START"):
-        Sentencizer()(doc)
+        _mark_sentences(doc)
     sentences = [[token.i for token in sentence if not token.is_space] for sentence in doc.sents]
     limits.TOKENS.check(max(map(len, sentences), default=0))
     return sentences
@@ -73,6 +84,8 @@ def _attach(doc: Doc, indices: list[int], frame: Frame) -> None:
             "sense": frame.roleset,
             "pos": frame.pos,
             "gloss": frame.gloss,
+            "happened": frame.happened,
+            "heads": [None if p.head is None else indices[p.head] for p in frame.pieces],
             "meanings": [piece.meaning for piece in frame.pieces],
             "scores": [frame.score if p.score is None else p.score for p in frame.pieces],
         },

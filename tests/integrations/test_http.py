@@ -21,9 +21,9 @@ TEXT = "Lena sold the boat."
 
 
 @contextmanager
-def serving():
+def serving(*options):
     command = [*LSGN_SRL, "serve", "--model", EXPORT, "--port", "0", "--max-body-bytes", "100000"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen([*command, *options], stderr=subprocess.PIPE, text=True) as process:
         url = re.search(r"http://127\.0\.0\.1:\d+", process.stderr.readline())[0]
         threading.Thread(target=process.stderr.read, daemon=True).start()
         try:
@@ -45,7 +45,12 @@ def test_it_speaks_the_json_of_label_and_the_rows_of_extract(client, cli):
     assert client.post("/label", json=json_lines(REQUESTS.read_text())).json() == expected
     rows = client.post("/extract", json={"documents": [{"text": TEXT, "id": "a"}]}).json()["rows"]
     assert rows == list(lsgn_srl.Extractor(EXPORT).from_texts([TEXT], ["a"])) != []
-    assert set(client.get("/openapi.json").json()["paths"]) == {"/label", "/extract", "/health"}
+    assert set(client.get("/openapi.json").json()["paths"]) == {
+        "/label",
+        "/extract",
+        "/health",
+        "/review",
+    }
     assert client.get("/docs").status_code == client.get("/health").status_code == 200
 
 

@@ -6,10 +6,13 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pandas
+import psutil
+import pytest
 
 import lsgn_srl
 from lsgn_srl.integrations.ray import _local_ray
-from tests.support import EXPORT, LSGN_SRL, run
+from tests.examples import blocks
+from tests.support import EXPORT, EXPORT_2, LSGN_SRL, ROOT, run
 
 
 def test_a_job_that_is_killed_and_run_again_loses_and_doubles_nothing(tmp_path):
@@ -32,7 +35,10 @@ def test_a_job_that_is_killed_and_run_again_loses_and_doubles_nothing(tmp_path):
         while not list(out.glob("part-*")):
             assert process.poll() is None
             time.sleep(0.01)
-        os.killpg(process.pid, signal.SIGKILL)
+        started = psutil.Process(process.pid).children(recursive=True)
+        os.kill(process.pid, signal.SIGKILL)
+    _, alive = psutil.wait_procs(started, timeout=20)
+    assert not [left for left in alive if left.status() != psutil.STATUS_ZOMBIE]
     assert len(list(out.glob("part-*"))) < 15
     assert "were done already" in run([*command, "-o", out, "--workers", "2"]).stderr
     expected = list(lsgn_srl.Extractor(EXPORT).from_texts(texts))
@@ -57,3 +63,36 @@ def test_a_local_ray_asks_no_cloud_where_it_runs(monkeypatch, tmp_path):
         assert not asked and homes == [str(Path.home())] == [str(tmp_path)]
     start(runtime_env={"env_vars": os.environ})
     assert asked and not list(tmp_path.iterdir())
+
+
+def test_a_local_ray_sees_only_the_gpu_that_was_named(monkeypatch):
+    seen = []
+    ray = SimpleNamespace(init=lambda *_, **__: seen.append(os.environ["CUDA_VISIBLE_DEVICES"]))
+    ray.shutdown = lambda: None
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "4,6")
+    with _local_ray(ray, 1, gpu=1):
+        assert seen == ["6"] and os.environ["CUDA_VISIBLE_DEVICES"] == "4,6"
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_a_running_cluster_gives_the_rows_of_one_process(cli, refusal, tmp_path):
+    import ray
+
+    (tmp_path / "in.txt").write_text("Lena sold the boat. She gave up in May.\n\n" * 6)
+    command = ["extract", tmp_path / "in.txt", "--model", EXPORT_2]
+    with _local_ray(ray, 2):
+        address = ["--ray", ray.get_runtime_context().gcs_address]
+        # A second process, since this one is the cluster's first driver.
+        found = run([*LSGN_SRL, *command, *address]).stdout
+    assert found.splitlines() == cli(*command).out.splitlines() and found.count("Lena") >= 6
+    assert "say --device cuda" in refusal(*command, *address, "--device", "cuda:1")
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_the_manuals_pipeline(capsys):
+    import ray
+
+    [code] = (c for c in blocks((ROOT / "docs/extraction.md").read_text(), "py") if "ray" in c)
+    with _local_ray(ray, 2):
+        exec(code, {})
+    assert "[('a', 'Lena', 'sell')]" in capsys.readouterr().out

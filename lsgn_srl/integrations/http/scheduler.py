@@ -1,50 +1,109 @@
-"""One thread that labels for all clients, so that concurrent requests share batches."""
+"""One thread that works for all clients in turns, so that none waits long behind another.
+
+A request's work is a generator. Each of its steps does a little, and yields the few sentences that
+it wants read. In a round every request takes one step, and their sentences share batches.
+"""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Generator, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from itertools import islice
+from typing import Any, TypeVar
 
-from lsgn_srl.labelling.engine import Answered, Engine
-from lsgn_srl.labelling.requests import Job
+from lsgn_srl.labelling.engine import Engine
+from lsgn_srl.structures.example import Example
+from lsgn_srl.structures.reading import Reading
 
-#: Splitting text takes time too, so it is left to the labelling thread.
-Work = Callable[[], Sequence[Job]]
+Result = TypeVar("Result")
+Work = Generator[Sequence[Example], list[Reading], Result]
+
+ITEMS_A_STEP = 50
 
 
-class Batcher:
-    """Whatever arrives while one round is being labelled makes up the next."""
+def in_steps(items: Iterable[Any]) -> Work[list[Any]]:
+    """Draw on a slow iterator, and let others work in between."""
+    found: list[Any] = []
+    rest = iter(items)
+    while len(step := list(islice(rest, ITEMS_A_STEP))) == ITEMS_A_STEP:
+        found += step
+        yield []
+    return found + step
 
+
+def read_in_steps(engine: Engine, examples: Iterable[Example]) -> Work[list[Reading]]:
+    """About a batch at a time."""
+    readings: list[Reading] = []
+    step: list[Example] = []
+    tokens = 0
+    for example in examples:
+        step.append(example)
+        tokens += 1 + len(example)
+        if tokens >= engine.batch_tokens:
+            readings += yield step
+            step, tokens = [], 0
+    return readings + (yield step) if step else readings
+
+
+@dataclass
+class _Turn:
+    work: Work[Any]
+    future: asyncio.Future[Any]
+    #: The sentences that its last step yielded. ``None`` before its first.
+    wanted: Sequence[Example] | None = None
+    #: Once it has ended: its result, or what it raised.
+    outcome: BaseException | None = None
+
+    def step(self, readings: list[Reading] | None) -> None:
+        try:
+            self.wanted = next(self.work) if readings is None else self.work.send(readings)
+        except Exception as stop:
+            self.outcome = stop
+
+
+class Scheduler:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         self._thread = ThreadPoolExecutor(1)
-        self._waiting: list[tuple[Work, asyncio.Future[list[Answered]]]] = []
+        self._turns: list[_Turn] = []
         self._runner: asyncio.Task[None] | None = None
 
-    async def answer(self, work: Work) -> list[Answered]:
+    async def run(self, work: Work[Result]) -> Result:
+        """If this is cancelled, the work is dropped after its current step."""
         future = asyncio.get_running_loop().create_future()
-        self._waiting.append((work, future))
+        self._turns.append(_Turn(work, future))
         if self._runner is None or self._runner.done():
             self._runner = asyncio.create_task(self._run())
         return await future
 
-    def _label(self, works: Sequence[Work]) -> list[list[Answered] | Exception]:
+    def _read_for(self, turns: Sequence[_Turn]) -> None:
         try:
-            jobs = [work() for work in works]
-            answered = self._engine.run(job for own in jobs for job in own)
-            return [list(islice(answered, len(own))) for own in jobs]
+            wanted = [example for turn in turns for example in turn.wanted or ()]
+            readings = iter(self._engine.read(wanted, go_on=True))
         except Exception as error:  # One client's failure must not be the others'.
-            return [error] if len(works) == 1 else [self._label([work])[0] for work in works]
+            for turn in turns:
+                if len(turns) == 1:
+                    turn.outcome = error
+                else:
+                    self._read_for([turn])
+            return
+        for turn in turns:
+            turn.step([next(readings) for _ in turn.wanted or ()])
+
+    def _round(self, turns: Sequence[_Turn]) -> None:
+        for turn in turns:
+            if turn.wanted is None:
+                turn.step(None)
+        self._read_for([turn for turn in turns if turn.outcome is None])
 
     async def _run(self) -> None:
         loop = asyncio.get_running_loop()
-        while self._waiting:
-            taken, self._waiting = self._waiting, []
-            results = await loop.run_in_executor(self._thread, self._label, [w for w, _ in taken])
-            for (_, future), result in zip(taken, results, strict=True):
-                if future.cancelled():
-                    continue
-                if isinstance(result, Exception):
-                    future.set_exception(result)
-                else:
-                    future.set_result(result)
+        while turns := [turn for turn in self._turns if not turn.future.done()]:
+            self._turns = list(turns)
+            await loop.run_in_executor(self._thread, self._round, turns)
+            for turn in (turn for turn in turns if not turn.future.done()):
+                if isinstance(turn.outcome, StopIteration):
+                    turn.future.set_result(turn.outcome.value)
+                elif turn.outcome is not None:
+                    turn.future.set_exception(turn.outcome)
+        self._turns = []

@@ -1,87 +1,70 @@
-"""The shapes of requests and replies, for the OpenAPI document."""
+"""The shapes of requests and replies, and the OpenAPI document that they make."""
 
-from typing import Any, Literal
+from typing import Any, Literal, Union
 
-from pydantic import BaseModel, ConfigDict, Field, create_model
+from fastapi import Body, FastAPI, Query
+from pydantic import BaseModel, Field, StrictInt, StrictStr, ValidationError, create_model
 
-from lsgn_srl.events.rows import COLUMNS
+from lsgn_srl.documents.reading import KINDS
+from lsgn_srl.events.event import COLUMNS
+from lsgn_srl.formats import shapes
+from lsgn_srl.io.errors import SrlError
+
+_EXAMPLE = "Lena sold the boat."
+_REFUSALS: Any = {
+    status: {"model": shapes.Error, "description": description}
+    for status, description in {
+        400: "The body is not JSON",
+        401: "The server has a token, and the request lacks it",
+        408: "The body stopped arriving",
+        413: "The body is too large",
+        422: "A field is wrong",
+        503: "The queue is full",
+    }.items()
+}
 
 
 class LabelRequest(BaseModel):
     """It has exactly one of `sentence`, `tokens` and `text`."""
 
-    model_config = ConfigDict(json_schema_extra={"examples": [{"sentence": "Lena sold the boat."}]})
-
     sentence: str = Field("", description="Taken as one sentence")
     tokens: list[str] = Field([], description="Words, kept exactly as given")
     text: str = Field("", description="Split into sentences")
     predicates: list[int] | None = Field(None, description="Exactly these frames come back")
+    parse: str | None = Field(None, description="A bracketed tree, for a tagger's constraints")
     id: Any = Field(None, description="Copied to the answer")
 
 
-class Argument(BaseModel):
-    role: str
-    text: str
-    start: int
-    end: int
-    char_start: int
-    char_end: int
-    score: float | None = None
-    meaning: str | None = None
-    verbnet: str | None = None
-
-
-class Frame(BaseModel):
-    verb: str
-    index: int
-    description: str
-    tags: list[str]
-    arguments: list[Argument]
-    score: float | None = None
-    sense: str | None = None
-    lemma: str | None = None
-    pos: str | None = None
-    gloss: str | None = None
-
-
-class Sentence(BaseModel):
-    id: Any = None
-    words: list[str]
-    offsets: list[tuple[int, int]]
-    verbs: list[Frame]
-
-
-class Text(BaseModel):
-    id: Any = None
-    sentences: list[Sentence]
-
-
-class Error(BaseModel):
-    id: Any = None
-    error: str
-
-
 class Document(BaseModel):
-    text: str
-    id: str | int | None = Field(None, description="By default its index in the list")
+    text: StrictStr
+    id: StrictStr | StrictInt | None = Field(None, description="By default its index in the list")
 
 
 class ExtractRequest(BaseModel):
     """It has `text`, or `documents`."""
 
-    model_config = ConfigDict(
-        extra="forbid",
-        strict=True,
-        json_schema_extra={"examples": [{"text": "Lena sold the boat."}]},
-    )
-
-    text: str | None = None
-    id: str | int | None = None
+    text: StrictStr | None = None
+    id: StrictStr | StrictInt | None = None
     documents: list[Document] | None = None
     rows: Literal["events", "arguments"] = "events"
     only: list[Literal["verbs", "nouns", "adjectives"]] = []
     min_score: float = Field(0.0, ge=0, le=1)
     format: Literal["json", "csv"] = "json"
+
+
+def extract_request(value: Any) -> ExtractRequest:
+    if not isinstance(value, dict):
+        raise SrlError('"body": a request is a JSON object')
+    if unknown := sorted(value.keys() - ExtractRequest.__annotations__.keys()):
+        raise SrlError(f'"{unknown[0]}": no such field')
+    try:
+        asked = ExtractRequest(**value)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise SrlError(f'"{".".join(map(str, first["loc"]))}": {first["msg"]}') from None
+    if (asked.text is None) == (asked.documents is None):
+        raise SrlError('a request has one of "text" and "documents"')
+    return asked
 
 
 def _row_model(name: str, rows: str) -> Any:
@@ -90,6 +73,7 @@ def _row_model(name: str, rows: str) -> Any:
 
 
 _Rows: Any = _row_model("EventRow", "events") | _row_model("ArgumentRow", "arguments")
+_Answer: Any = shapes.Sentence, shapes.Text, shapes.Error
 
 
 class Table(BaseModel):
@@ -98,4 +82,32 @@ class Table(BaseModel):
     errors: list[str] = Field(description="The sentences that could not be labelled")
 
 
-Answer = Sentence | Text | Error
+def openapi(version: str) -> dict[str, Any]:
+    """The routes parse their bodies themselves, to answer as `label` does. These only describe."""
+    app = FastAPI(title="lsgn_srl", version=version)
+    answer: Any = Union[_Answer]
+
+    def replies(model: Any, *other_types: str) -> Any:
+        return {200: {"model": model, "content": {name: {} for name in other_types}}, **_REFUSALS}
+
+    @app.post("/label", responses=replies(Union[answer, list[answer]]))
+    def label(body: LabelRequest | list[LabelRequest] = Body(examples=[{"text": _EXAMPLE}])) -> Any:
+        """Label a request, or a list of them. In a list, a bad one gets an error in its place."""
+
+    @app.post("/extract", responses=replies(Table, "text/csv"))
+    def extract(body: ExtractRequest = Body(examples=[{"text": _EXAMPLE}])) -> Any:
+        """The rows that `lsgn-srl extract` makes of a text, or of several documents."""
+
+    @app.post("/review", responses={200: {"content": {"application/x-ndjson": {}}}, **_REFUSALS})
+    def review(
+        body: bytes = Body(media_type="application/octet-stream"),
+        name: str = Query("text", examples=[f"a{suffix}" for suffix in KINDS]),
+        column: str = "",
+    ) -> Any:
+        """The page's upload of one file, whose kind its `name` tells. The reply may change."""
+
+    @app.get("/health")
+    def health() -> Any:
+        """Answers at once, however long the queue is."""
+
+    return app.openapi()
