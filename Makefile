@@ -7,23 +7,25 @@ LIGHT := .venv-light
 install: .venv/.installed
 
 # AllenNLP's pins cannot be met on current Python, so pyproject.toml lists what it really needs.
+# cached-path holds transformers a few releases back, though it works with the newest.
 # allennlp-models is the tests' oracle; the empty punkt folder stops it from downloading on import.
 .venv/.installed: pyproject.toml setup.py
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install -e '.[dev]'
 	$(BIN)/pip install --no-deps allennlp==2.10.1 allennlp-models==2.10.1
+	$(BIN)/pip install --upgrade --no-warn-conflicts 'transformers<6'
 	mkdir -p .venv/nltk_data/tokenizers/punkt/PY3
 	touch $@
 
 $(LIGHT)/.installed: pyproject.toml setup.py requirements-light.txt
 	$(PYTHON) -m venv $(LIGHT)
-	$(LIGHT)/bin/pip install -r requirements-light.txt
+	$(LIGHT)/bin/pip install -r requirements-light.txt duckdb pypdfium2 python-docx trafilatura
 	$(LIGHT)/bin/pip install --no-deps -e .
 	touch $@
 
 demo: $(LIGHT)/.installed
-	$(LIGHT)/bin/lsgn-srl label fixtures/demo.txt --hide-empty -o $(LIGHT)/demo.jsonl
-	$(LIGHT)/bin/lsgn-srl show $(LIGHT)/demo.jsonl
+	$(LIGHT)/bin/lsgn-srl extract fixtures/inbox --keep title -o $(LIGHT)/events.csv
+	$(LIGHT)/bin/lsgn-srl count $(LIGHT)/events.csv --by title --top 5
 
 test: install
 	$(BIN)/pytest --numprocesses 2 --dist worksteal

@@ -1,8 +1,25 @@
-"""The package's metadata is in pyproject.toml. This adds the configs, from outside the package."""
+"""The package's metadata is in pyproject.toml. This adds what lies outside the package."""
 
-from setuptools import find_packages, setup
+from distutils.command.install_data import install_data
+
+from setuptools import Distribution, find_packages, setup
 
 CONFIGS = "lsgn_srl.bundled.training_configs"
+
+
+class InstallBesidePackages(install_data):
+    """Python runs a .pth file only there."""
+
+    def finalize_options(self) -> None:
+        self.set_undefined_options("install", ("install_lib", "install_dir"))
+        super().finalize_options()
+
+
+class WithData(Distribution):
+    """An editable install asks for data files by this name, and would otherwise skip them."""
+
+    has_data = Distribution.has_data_files
+
 
 setup(
     packages=[*find_packages(include=["lsgn_srl*"]), CONFIGS],
@@ -10,10 +27,14 @@ setup(
     package_data={
         CONFIGS: ["*/*.jsonnet", "*/*.libsonnet"],
         "lsgn_srl": ["py.typed"],
-        "lsgn_srl.bundled": ["*/*", "*/vocabulary/*", "*/encoder/*"],
+        "lsgn_srl.analysis.drawing": ["templates/*"],
+        "lsgn_srl.bundled": ["*.txt", "*/*", "*/vocabulary/*", "*/encoder/*"],
+        "lsgn_srl.events": ["templates/*"],
         "lsgn_srl.integrations.http": ["static/*"],
         "lsgn_srl.language.english": ["tables/*"],
-        "lsgn_srl.analysis.drawing": ["templates/*"],
     },
     include_package_data=False,
+    data_files=[("", ["startup/lsgn_srl_startup.pth", "startup/lsgn_srl_startup.py"])],
+    distclass=WithData,
+    cmdclass={"install_data": InstallBesidePackages},
 )

@@ -28,6 +28,7 @@ _CPU_TOKENS, _GPU_TOKENS = 1_000, 16_000
 class TorchBackend:
     def __init__(self, model: SrlModel, reader: CorpusReader, half: bool = False) -> None:
         self.model, self.reader, self._half = model, reader, half
+        self.pronoun_scorer = model.pronoun_scorer
         self.needs_predicates = model.needs_predicates
         self.gives_word_classes, self.language = model.gives_word_classes, reader.language
         self.batch_tokens = _CPU_TOKENS if model.device.type == "cpu" else _GPU_TOKENS
@@ -52,7 +53,7 @@ class TorchBackend:
         merge_adapters(model)
         if settings.precision == "int8":
             quantize(model)
-        return cls(model, reader, half=settings.precision == "half")
+        return cls(model, reader, settings.precision == "half")
 
     def __reduce__(self) -> tuple[Any, ...]:
         return TorchBackend, (self.model, self.reader, self._half)

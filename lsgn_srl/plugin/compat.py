@@ -1,21 +1,25 @@
 """Every fix for AllenNLP 2.10.1: for its own faults, and for libraries newer than its pins."""
 
 import inspect
+import sys
 import tarfile
 import zipfile
 from collections.abc import Callable
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 from unittest.mock import patch
 
+import huggingface_hub
 import numpy
 import torch
+import transformers
 import wrapt
-from allennlp.common import cached_transformers
 
 from lsgn_srl.io import outputs
+from lsgn_srl.io.errors import SrlError
 
 
 def _drop_keyword(owner: Any, name: str, keyword: str) -> None:
@@ -75,11 +79,54 @@ def _archive_whole(wrapped: Callable[..., str], _: Any, args: Any, kwargs: Any) 
     return str(target)
 
 
+def _divided_loss(wrapped: Callable[..., bool], _: Any, args: Any, kwargs: Any) -> bool:
+    """Under ``use_amp``, AllenNLP does not divide by the number of accumulated batches."""
+    trainer, outputs, *rest = args
+    loss = outputs["loss"] / trainer._num_gradient_accumulation_steps
+    return wrapped(trainer, {**outputs, "loss": loss}, *rest, **kwargs)
+
+
+class _AdamW(torch.optim.AdamW):
+    """Stands for the one that transformers has removed, behind ``huggingface_adamw``."""
+
+    def __init__(self, *args: Any, correct_bias: bool = True, **kwargs: Any) -> None:
+        if not correct_bias:
+            raise SrlError(
+                "correct_bias: false needs transformers 4.49; leave it out, or use adamw"
+            )
+        super().__init__(*args, **kwargs)
+
+
+def _encode_plus(tokenizer: Any, text: Any, text_pair: Any = None, **settings: Any) -> Any:
+    return tokenizer(text, text_pair, **settings)
+
+
+def _restore_removed_names() -> None:
+    """AllenNLP imports these as it loads, so this must come before any of its submodules."""
+    for name in "HfFolder", "Repository":  # Only `allennlp push-to-hf` would use them.
+        if not hasattr(huggingface_hub, name):
+            setattr(huggingface_hub, name, None)
+    if not hasattr(transformers, "AdamW"):
+        # Importing these replaces the package's module object, and would lose the name again.
+        for module in "modeling_utils", "processing_utils":
+            import_module(f"transformers.{module}")
+        for package in transformers, sys.modules["transformers"]:
+            package.AdamW = _AdamW
+    if not hasattr(transformers.PreTrainedTokenizerBase, "encode_plus"):
+        transformers.PreTrainedTokenizerBase.encode_plus = _encode_plus
+
+
 def _wrap_on_import(module: str, name: str, wrapper: Callable[..., Any]) -> None:
     wrapt.register_post_import_hook(lambda m: wrapt.wrap_function_wrapper(m, name, wrapper), module)
 
 
 def apply() -> None:
+    _restore_removed_names()
+    _wrap_on_import(
+        "allennlp.training.callbacks.backward",
+        "MixedPrecisionBackwardCallback.on_backward",
+        _divided_loss,
+    )
     _wrap_on_import(
         "allennlp.commands.predict", "_PredictManager._get_json_data", _numbered_requests
     )
@@ -89,7 +136,7 @@ def apply() -> None:
     )
 
     # transformers refuses a tokenizer setting that is named like one of the tokenizer's methods.
-    _drop_keyword(cached_transformers, "get_tokenizer", "add_special_tokens")
+    _drop_keyword("allennlp.common.cached_transformers", "get_tokenizer", "add_special_tokens")
 
     # AllenNLP's `reduce_on_plateau` passes an argument that torch has removed.
     plateau = torch.optim.lr_scheduler.ReduceLROnPlateau

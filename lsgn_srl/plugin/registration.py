@@ -16,6 +16,8 @@ for _module in (
     "dataset_readers.character_indexer",
     "dataset_readers.readers",
     "dataset_readers.transformer_indexer",
+    "dataset_readers.mentions",
+    "models.pronouns",
     "training.batch_sampler",
     "training.data_loader",
     "training.staircase",

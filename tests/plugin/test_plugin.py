@@ -12,6 +12,7 @@ import pytest
 import torch
 from allennlp.common import Params, Registrable, cached_transformers
 from allennlp.data import DataLoader
+from allennlp.predictors import Predictor
 from allennlp.training.learning_rate_schedulers import ReduceOnPlateauLearningRateScheduler
 from allennlp.training.optimizers import SgdOptimizer
 
@@ -171,3 +172,36 @@ def test_lazy_workers_queue_few_batches():
     settings |= {"num_workers": 2, "max_instances_in_memory": 5000}
     loader = DataLoader.from_params(Params(settings), reader=CorpusReader(), data_path=str(GOLD))
     assert loader._max_batch_queue_size == 64
+
+
+def test_allennlps_own_transformer_parts_work(encoder):
+    from allennlp.data.tokenizers import PretrainedTransformerTokenizer
+    from allennlp.training.optimizers import HuggingfaceAdamWOptimizer
+
+    tokens = PretrainedTransformerTokenizer(str(encoder)).tokenize("ab")
+    assert [token.text for token in tokens] == ["[CLS]", "a", "##b", "[SEP]"]
+    weight = torch.ones(1, requires_grad=True)
+    weight.sum().backward()
+    HuggingfaceAdamWOptimizer([("x", weight)], lr=0.1).step()
+    assert weight.item() == pytest.approx(0.9, abs=1e-3)
+
+
+def test_mixed_precision_averages_accumulated_batches():
+    from allennlp.training.callbacks.backward import MixedPrecisionBackwardCallback
+
+    scaler, weight = (
+        types.SimpleNamespace(scale=lambda loss: loss),
+        torch.ones(1, requires_grad=True),
+    )
+    trainer = types.SimpleNamespace(_scaler=scaler, _num_gradient_accumulation_steps=4)
+    for _ in range(4):
+        MixedPrecisionBackwardCallback("").on_backward(trainer, {"loss": 3 * weight.sum()}, False)
+    assert weight.grad.item() == 3
+
+
+def test_a_training_runs_archive_is_stored_and_not_compressed(tmp_path):
+    config = tiny.read_config("span_graph/tiny")
+    config["trainer"]["num_epochs"] = 1
+    archive = tiny.train(config, tmp_path)
+    assert archive.stat().st_size > (tmp_path / "best.th").stat().st_size
+    assert Predictor.from_path(archive, import_plugins=False).predict("Lena left.")["words"]

@@ -15,7 +15,6 @@ from lsgn_srl.plugin.archives.loading import Loaded, load_archive, transformer_s
 from lsgn_srl.plugin.archives.tracing import trace
 from lsgn_srl.plugin.archives.writing import new_archive
 from lsgn_srl.plugin.backend import TorchBackend
-from lsgn_srl.plugin.dataset_readers.transformer_indexer import TransformerIndexer
 from lsgn_srl.plugin.models import weights
 from lsgn_srl.plugin.models.span_graph import SpanGraph
 from lsgn_srl.plugin.modules.adapters import merge_adapters
@@ -36,13 +35,12 @@ _TRACED = _examples("Lena gave up the boat that she had bought last spring .", "
 _CHECKED = _examples("Owls hunt", "Omar sold a goat .", "They left the old farm to Ida .")
 
 
-def _transformer(loaded: Loaded, shown: str) -> tuple[TransformerEmbedder, TransformerIndexer]:
+def is_exportable(loaded: Loaded) -> bool:
     model, indexers = loaded.model, list(loaded.reader.token_indexers.values())
-    if isinstance(model, SpanGraph) and model.encoder is None and len(indexers) == 1:
-        [embedder], [indexer] = model.text_field_embedder.children(), indexers
-        if isinstance(embedder, TransformerEmbedder) and indexer.tokenizer.is_fast:
-            return embedder, indexer
-    raise SrlError(f"{shown}: only a span graph that reads one transformer alone can be exported")
+    if not (isinstance(model, SpanGraph) and model.encoder is None and len(indexers) == 1):
+        return False
+    [embedder] = model.text_field_embedder.children()
+    return isinstance(embedder, TransformerEmbedder) and indexers[0].tokenizer.is_fast
 
 
 def _make_whole(loaded: Loaded, embedder: TransformerEmbedder) -> None:
@@ -70,16 +68,12 @@ def _check(loaded: Loaded, folder: Path, manifest: Manifest, shown: str) -> None
         raise SrlError(f"{shown}: its encoder does not survive export to ONNX; use it with torch")
 
 
-def export(
-    archive: PathLike | None,
-    output: PathLike,
-    *,
-    precision: str = "float32",
-    encoder: PathLike | None = None,
-) -> None:
-    shown = bundled.locate(archive)
-    loaded = load_archive(archive, encoder=encoder)
-    embedder, indexer = _transformer(loaded, shown)
+def export_loaded(loaded: Loaded, output: PathLike, precision: str, shown: str) -> Manifest:
+    """The model is changed, and is of no further use."""
+    [embedder], [indexer] = (
+        loaded.model.text_field_embedder.children(),
+        loaded.reader.token_indexers.values(),
+    )
     _make_whole(loaded, embedder)
     model, pieces = loaded.model, indexer.word_pieces
     precisions = ["int8", "float32"] if precision == "int8" else ["float32"]
@@ -99,3 +93,20 @@ def export(
             (folder / PROBE_NAME).write_bytes(overflow_probe().SerializeToString())
         manifest.write(folder)
         _check(loaded, folder, manifest, shown)
+    return manifest
+
+
+def export(
+    archive: PathLike | None,
+    output: PathLike,
+    *,
+    precision: str = "float32",
+    encoder: PathLike | None = None,
+) -> None:
+    shown = bundled.locate(archive)
+    loaded = load_archive(archive, encoder=encoder)
+    if not is_exportable(loaded):
+        raise SrlError(
+            f"{shown}: only a span graph that reads one transformer alone can be exported"
+        )
+    export_loaded(loaded, output, precision, shown)

@@ -11,6 +11,7 @@ from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
+from typing import Any
 
 import torch
 from allennlp.commands.train import train_model
@@ -24,14 +25,15 @@ from lsgn_srl.formats.corpus import require_words
 from lsgn_srl.io import outputs
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.io.files import UTF_8, PathLike
-from lsgn_srl.labelling.export_format import reader_config
+from lsgn_srl.labelling.export_format import PRONOUNS_NAME, reader_config
+from lsgn_srl.plugin.archives.drift import engine_of, other_text, report_drift
 from lsgn_srl.plugin.archives.loading import (
     Config,
     Loaded,
     load_archive,
     transformer_settings,
 )
-from lsgn_srl.plugin.archives.writing import write_encoder
+from lsgn_srl.plugin.archives.writing import write_beside_weights
 from lsgn_srl.plugin.dataset_readers.example_field import ROLES, ExampleField
 from lsgn_srl.plugin.models.base import SrlModel, labels_of
 from lsgn_srl.plugin.models.bio_tagger import BioTagger
@@ -46,7 +48,7 @@ from lsgn_srl.structures.renaming import renamed, spelling_clash, with_roles_ren
 _ENCODER_RATE = 0.2
 # It holds the starting point and a mark of the run's settings, until the run has finished.
 _START = "start"
-_SCORING_BATCH = 32
+_EPOCHS, _SCORING_BATCH = 10, 32
 
 
 @dataclass(frozen=True)
@@ -54,20 +56,26 @@ class Recipe:
     archive: PathLike | None
     train: PathLike
     dev: PathLike | None = None
-    epochs: int = 10
+    #: By default `_EPOCHS`, and for corrections as many as they need.
+    epochs: int | None = None
     learning_rate: float = 5e-4
     seed: int = 0
     device: str | int = "cpu"
     encoder: PathLike | None = None
     encoding: str = UTF_8
     role_rules: Mapping[str, str] = field(default_factory=dict)
+    format: str | None = None
+
+    def __post_init__(self) -> None:
+        if not 0 < self.learning_rate < math.inf:
+            raise SrlError(f"the learning rate must be above 0, not {self.learning_rate}")
 
     def read(self, path: PathLike) -> list[Sentence]:
-        sentences = require_words(formats.read(path, encoding=self.encoding))
+        sentences = require_words(formats.read(path, self.format, encoding=self.encoding))
         return [s for s in with_roles_renamed(sentences, self.role_rules) if s.words]
 
 
-def _extended_vocabulary(vocab: Vocabulary, train: Sequence[Sentence]) -> Vocabulary:
+def extended_vocabulary(vocab: Vocabulary, train: Sequence[Sentence]) -> Vocabulary:
     """New labels go after the old ones. Words stay as they are: new ones would have no vectors."""
     counter: dict[str, dict[str, int]] = defaultdict(Counter)
     for sentence in train:
@@ -78,7 +86,7 @@ def _extended_vocabulary(vocab: Vocabulary, train: Sequence[Sentence]) -> Vocabu
     return extended
 
 
-def _grown_model(start: Loaded, vocab: Vocabulary, folder: Path) -> Model:
+def grown_model(start: Loaded, vocab: Vocabulary, folder: Path) -> Any:
     """New labels are new rows. Each starts as the mean of the old, which cannot beat them all."""
     params = Params(start.config["model"]).duplicate()
     model = Model.from_params(vocab=vocab, params=params, serialization_dir=str(folder))
@@ -87,6 +95,7 @@ def _grown_model(start: Loaded, vocab: Vocabulary, folder: Path) -> Model:
         if tensor.shape != old[key].shape:
             tensor[:] = old[key].mean(0)
         tensor[tuple(map(slice, old[key].shape))] = old[key]
+    model.pronoun_scorer = start.model.pronoun_scorer
     return model
 
 
@@ -106,6 +115,7 @@ def _f1(loaded: Loaded, gold: Sequence[Sentence]) -> float:
 def _config(recipe: Recipe, start: Loaded, kept: Path) -> Config:
     reader = reader_config(start.config) | {"type": "lsgn_corpus", "max_length": None}
     reader |= {"encoding": recipe.encoding, "role_rules": dict(recipe.role_rules), "trees": None}
+    reader["format"] = recipe.format
     loader = {"type": "lsgn_loader", "batch_sampler": {"type": "lsgn_batches", "by_length": True}}
     weights = {"type": "pretrained", "weights_file_path": str(kept / "weights.th")}
     encoder_group = [[r"\.transformer\."], {"lr": recipe.learning_rate * _ENCODER_RATE}]
@@ -116,14 +126,14 @@ def _config(recipe: Recipe, start: Loaded, kept: Path) -> Config:
         **dict.fromkeys(("random_seed", "numpy_seed", "pytorch_seed"), recipe.seed),
         "train_data_path": os.path.abspath(recipe.train),
         **({"validation_data_path": os.path.abspath(recipe.dev)} if recipe.dev else {}),
-        "include_in_archive": [ENCODER_FOLDER],
+        "include_in_archive": [ENCODER_FOLDER, PRONOUNS_NAME],
         "dataset_reader": reader,
         "vocabulary": {"type": "from_files", "directory": str(kept / "vocabulary")},
         "model": model,
         "data_loader": loader,
         "validation_data_loader": loader,
         "trainer": {
-            "num_epochs": recipe.epochs,
+            "num_epochs": recipe.epochs or _EPOCHS,
             "cuda_device": -1 if start.model.device.type == "cpu" else start.model.device.index,
             "grad_norm": 1.0,
             "optimizer": {
@@ -138,7 +148,7 @@ def _config(recipe: Recipe, start: Loaded, kept: Path) -> Config:
 
 
 @contextmanager
-def _quietly() -> Iterator[None]:
+def quietly() -> Iterator[None]:
     """Progress bars say enough: AllenNLP would log every setting to standard output."""
     before = os.environ.get("ALLENNLP_LOG_LEVEL")
     os.environ["ALLENNLP_LOG_LEVEL"] = before or "WARNING"
@@ -166,8 +176,6 @@ def _is_unfinished(folder: Path, mark: str) -> bool:
 
 def finetune(recipe: Recipe, folder: PathLike, report: Callable[[str], None]) -> Path:
     """Returns the new archive: the best epoch on ``dev``, or without it the last."""
-    if not 0 < recipe.learning_rate < math.inf:
-        raise SrlError(f"the learning rate must be above 0, not {recipe.learning_rate}")
     train = recipe.read(recipe.train)
     if not any(sentence.frames for sentence in train):
         raise SrlError(f"{recipe.train}: no sentence has a frame to learn from")
@@ -181,7 +189,7 @@ def finetune(recipe: Recipe, folder: PathLike, report: Callable[[str], None]) ->
             f"{recipe.archive}: fine-tune an ensemble's or a pipeline's members, then bundle"
         )
 
-    vocab = _extended_vocabulary(start.model.vocab, train)
+    vocab = extended_vocabulary(start.model.vocab, train)
     known = labels_of(start.model.vocab, ROLES)
     new = [role for role in labels_of(vocab, ROLES)[len(known) :] if not roles.is_verb(role)]
     if clash := spelling_clash(known, new):
@@ -201,15 +209,19 @@ def finetune(recipe: Recipe, folder: PathLike, report: Callable[[str], None]) ->
         with outputs.scratch_beside(folder) as scratch:  # The folder appears whole or not at all.
             made = scratch / "run"
             vocab.save_to_files(made / _START / "vocabulary")
-            write_encoder(start, made)
-            torch.save(_grown_model(start, vocab, made).state_dict(), made / _START / "weights.th")
+            write_beside_weights(start, made)
+            torch.save(grown_model(start, vocab, made).state_dict(), made / _START / "weights.th")
             (made / _START / mark).touch()
             params.to_file(str(made / "config.json"))
             made.replace(folder.resolve())
-    with _quietly():
+    with quietly():
         train_model(params, folder, recover=True)
     archive = folder / "model.tar.gz"
-    report(f"F1 on {data} after: {_f1(load_archive(archive, device=recipe.device), gold):.2f}")
+    tuned = load_archive(archive, device=recipe.device)
+    report(f"F1 on {data} after: {_f1(tuned, gold):.2f}")
+    if isinstance(start.model, SpanGraph) and not start.model.needs_predicates:
+        _, probe = other_text()
+        report_drift(engine_of(start).label([*map(Example, probe)]), engine_of(tuned), report)
     for spare in [*folder.glob("*.th"), *folder.glob(outputs.SCRATCH_PREFIX + "*"), kept]:
         shutil.rmtree(spare) if spare.is_dir() else spare.unlink()
     return archive

@@ -3,7 +3,7 @@
 import inspect
 import io
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import onnx
 import torch
@@ -40,12 +40,11 @@ class _Whole(nn.Module):
 
 
 @torch.no_grad()
-def trace(model: SpanGraph, sample: Arrays) -> onnx.ModelProto:
-    """The weights are further inputs of the graph, under their names in the state dict."""
-    whole = _Whole(model, list(sample)).eval()
-    tensors = tuple(map(torch.from_numpy, sample.values()))
-    outputs = whole.by_name(*tensors)
-    ranks = {name: array.ndim for name, array in (sample | outputs).items()}
+def traced(
+    module: nn.Module, sample: Arrays, output_ranks: Mapping[str, int], *, with_weights: bool
+) -> onnx.ModelProto:
+    """A graph whose inputs and outputs can have any size."""
+    ranks = {**{name: array.ndim for name, array in sample.items()}, **output_ranks}
     # Newer torch has a second exporter, which cannot follow sizes that depend on values.
     tracer = (
         {"dynamo": False} if "dynamo" in inspect.signature(torch.onnx.export).parameters else {}
@@ -54,21 +53,31 @@ def trace(model: SpanGraph, sample: Arrays) -> onnx.ModelProto:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # The caller checks the graph on a batch of other sizes.
         torch.onnx.export(
-            whole,
-            tensors,
+            module.eval(),
+            tuple(map(torch.from_numpy, sample.values())),
             written,  # type: ignore[arg-type]
-            export_params=False,
+            export_params=with_weights,
             do_constant_folding=False,
             opset_version=_OPSET,
             input_names=list(sample),
-            output_names=list(outputs),
+            output_names=list(output_ranks),
             dynamic_axes={name: list(range(rank)) for name, rank in ranks.items()},
             **tracer,  # type: ignore[arg-type]
         )
     graph = onnx.load_from_string(written.getvalue())
+    for node in graph.graph.node:
+        node.doc_string = ""  # Older torch puts the paths of our source files there.
+    return graph
+
+
+@torch.no_grad()
+def trace(model: SpanGraph, sample: Arrays) -> onnx.ModelProto:
+    """The weights are further inputs of the graph, under their names in the state dict."""
+    whole = _Whole(model, list(sample)).eval()
+    outputs = whole.by_name(*map(torch.from_numpy, sample.values()))
+    graph = traced(whole, sample, {k: v.ndim for k, v in outputs.items()}, with_weights=False)
     for item in graph.graph.input:
         item.name = item.name.removeprefix(_PREFIX)
     for node in graph.graph.node:
         node.input[:] = [name.removeprefix(_PREFIX) for name in node.input]
-        node.doc_string = ""  # Older torch puts the paths of our source files there.
     return graph

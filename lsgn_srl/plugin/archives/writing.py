@@ -10,6 +10,7 @@ from allennlp.models.archival import CONFIG_NAME
 
 from lsgn_srl.io import outputs
 from lsgn_srl.io.files import PathLike
+from lsgn_srl.labelling.export_format import PRONOUNS_NAME
 from lsgn_srl.plugin.archives.loading import Loaded
 from lsgn_srl.plugin.dataset_readers.transformer_indexer import TransformerIndexer
 from lsgn_srl.plugin.modules.hub import ENCODER_FOLDER
@@ -28,8 +29,10 @@ _KEPT_KEYS = (
 _COMPRESSION = 1
 
 
-def write_encoder(loaded: Loaded, folder: Path) -> None:
-    """The config and the tokenizer of a transformer that lies in the archive, if one does."""
+def write_beside_weights(loaded: Loaded, folder: Path) -> None:
+    """The scorer of pronouns, and the config and tokenizer of a transformer in the archive."""
+    if loaded.model.pronoun_scorer:
+        (folder / PRONOUNS_NAME).write_bytes(loaded.model.pronoun_scorer)
     embedders = [m for m in loaded.model.modules() if isinstance(m, TransformerEmbedder)]
     indexers = [
         i for i in loaded.reader.token_indexers.values() if isinstance(i, TransformerIndexer)
@@ -62,7 +65,7 @@ def new_archive(
         kept = {key: loaded.config[key] for key in _KEPT_KEYS if key in loaded.config}
         (folder / CONFIG_NAME).write_text(json.dumps(kept, indent=2) + "\n", encoding="utf-8")
         loaded.model.vocab.save_to_files(folder / "vocabulary")
-        write_encoder(loaded, folder)
+        write_beside_weights(loaded, folder)
         yield folder
         (folder / "vocabulary" / ".lock").unlink(missing_ok=True)
         with tarfile.open(scratch, "w:gz", compresslevel=_COMPRESSION) as archive:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any, ClassVar, Optional
+from typing import Any, Optional
 
 from allennlp.data import Batch, DatasetReader, Field, Instance, Token, TokenIndexer, Vocabulary
 from allennlp.data.fields import TextField
@@ -41,9 +41,10 @@ class CorpusReader(DatasetReader):
         headline_copies: Like ``casual_copies``, in capitals or without English articles or both.
         trees: A CoNLL-U file or folder, whose trees and ratings go to the sentences that have the
             same words. Meant for training data only.
+        format: That of the files, as ``--from`` names it.
     """
 
-    format: ClassVar[str | None] = None
+    format: str | None = None
 
     def __init__(
         self,
@@ -58,6 +59,7 @@ class CorpusReader(DatasetReader):
         tagger_fields: Optional[list[str]] = None,
         headline_copies: float = 0.0,
         trees: Optional[str] = None,
+        format: Optional[str] = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(
@@ -70,7 +72,7 @@ class CorpusReader(DatasetReader):
         self.max_length = max_length
         self.language = language
         self.casual_copies, self.headline_copies = casual_copies, headline_copies
-        self.trees = trees
+        self.trees, self.format = trees, format or self.format
         self.encoding, self.role_rules = encoding, role_rules or {}
         self.tagger_fields = tagger_fields
 

@@ -50,6 +50,8 @@ class SrlModel(Model, Generic[Scored]):
     gives_word_classes = False
     #: Above 0, a sentence of more words is labelled in stretches.
     longest_stretch = 0
+    #: The scorer of pronouns that came with it in its archive, as ONNX.
+    pronoun_scorer: bytes | None = None
 
     def __init__(self, vocab: Vocabulary, **kwargs: Any) -> None:
         super().__init__(vocab, **kwargs)

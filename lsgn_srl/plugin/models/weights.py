@@ -19,6 +19,7 @@ from torch import Tensor, nn
 
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.io.files import PathLike
+from lsgn_srl.labelling.export_format import read_pronoun_scorer
 from lsgn_srl.plugin.modules.int8 import is_worth_int8
 from lsgn_srl.plugin.modules.transformer import TransformerEmbedder
 
@@ -114,4 +115,5 @@ def load_model(
             )
         state = _pretrained_state(model) | state
     model.load_state_dict(state)
+    model.pronoun_scorer = read_pronoun_scorer(Path(folder))
     return model.cuda(cuda_device) if cuda_device >= 0 else model

@@ -39,7 +39,13 @@ def _load(kind: Any, name: str, **settings: Any) -> Any:
     if kind is transformers.AutoModel and not hasattr(transformers.utils, "SAFE_WEIGHTS_NAME"):
         with suppress(OSError, ValueError):
             return _from_safetensors(name, **settings)
-    return kind.from_pretrained(name, **settings)
+    if kind is transformers.AutoModel and int(transformers.__version__.partition(".")[0]) >= 5:
+        settings.setdefault("dtype", "float32")  # It would keep the type that a checkpoint has.
+    loaded = kind.from_pretrained(name, **settings)
+    # Where its files are missing, transformers 5 makes a tokenizer of the control pieces alone.
+    if kind is transformers.AutoTokenizer and len(loaded) <= len(loaded.all_special_tokens) + 1:
+        raise OSError("its tokenizer's files are missing")
+    return loaded
 
 
 def _advice(name: str, error: Exception) -> str:

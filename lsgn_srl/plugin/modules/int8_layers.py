@@ -34,6 +34,9 @@ class _Int8Linear(nn.Module):
 
 
 def quantize(model: nn.Module) -> None:
+    engines = torch.backends.quantized
+    if engines.engine == "none" and "qnnpack" in engines.supported_engines:  # On Apple silicon.
+        engines.engine = "qnnpack"
     for parent in list(model.modules()):
         for name, child in parent.named_children():
             if type(child) is nn.Linear and is_worth_int8(child):

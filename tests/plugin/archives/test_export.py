@@ -68,7 +68,7 @@ def test_the_backends_agree_and_int8_does_not_depend_on_the_batch(cli, tmp_path,
 
 def test_the_probe_tells_a_short_sum_from_the_exact_one(tmp_path):
     shutil.unpack_archive(EXPORT, tmp_path)
-    probe = onnx._session(tmp_path / export_format.PROBE_NAME, 1, unsigned_weights=True)
+    probe = onnx.open_session(tmp_path / export_format.PROBE_NAME, 1, unsigned_weights=True)
     found = [bool(probe.run(None, {"byte": numpy.array(n, "uint8")})[0]) for n in (254, 255)]
     assert found == [True, False]
 

@@ -10,6 +10,7 @@ from tests import tiny
 from tests.support import CONFIGS, CORPORA, GOLD, without_scores
 
 NAMES = sorted(f"{path.parent.name}/{path.stem}" for path in CONFIGS.glob("*/*.jsonnet"))
+NAMES.remove("pronouns/english")  # It has a test of its own.
 DATA = {"lsgn_conll2005": CORPORA / "conll2005_layers", "lsgn_conll2012": CORPORA / "conll2012_v12"}
 
 

@@ -18,7 +18,12 @@ from lsgn_srl.structures.syntax import WORD_CLASSES, constituents, word_class
 from tests.support import GOLD, SPAN_GRAPH, frame, sentence
 
 EXAMPLES = [Example(item, labelled=True) for item in formats.read(GOLD)]
-NEW_PARTS = {"propbank": True, "particles": True, "proposals_per_word": 2, "second_pass_spans": 3}
+PROPBANK_PARTS = {
+    "propbank": True,
+    "particles": True,
+    "proposals_per_word": 2,
+    "second_pass_spans": 3,
+}
 
 
 class Untrained:
@@ -60,7 +65,7 @@ def test_the_unary_loss():
     torch.testing.assert_close(graph.loss(), Untrained().loss() + 0.7 * expected)
 
 
-@pytest.mark.parametrize("settings", [{}, NEW_PARTS])
+@pytest.mark.parametrize("settings", [{}, PROPBANK_PARTS])
 def test_the_syntax_loss(settings):
     graph, expected = Untrained(syntax_loss_weight=0.3, **settings), 0
     for gold, scores in graph.alone():
@@ -94,7 +99,7 @@ def test_the_loss_of_learned_senses():
 
 
 def test_the_losses_of_proposals_particles_rolesets_and_both_passes():
-    graph, expected = Untrained(**NEW_PARTS), 0
+    graph, expected = Untrained(**PROPBANK_PARTS), 0
     for gold, scores in graph.alone():
         frames = {f.predicate: f for f in gold.frames}
         edges = {(f.predicate, a.span): a.role for f in gold.frames for a in f.arguments}
@@ -149,7 +154,7 @@ def test_a_teacher_of_another_size_is_refused():
         graph.model.loss(graph.score(examples), examples)
 
 
-@pytest.mark.parametrize("settings", [{}, NEW_PARTS])
+@pytest.mark.parametrize("settings", [{}, PROPBANK_PARTS])
 def test_gold_is_forced_into_the_beams_in_training_only(settings):
     wide = Frame.bare(1, arguments=(Argument("ARG1", 2, 40),))
     gold = sentence("word " * 40, wide, frame(17, "ARG0:3-9 ARG1:20-21"))
@@ -166,9 +171,9 @@ def test_gold_is_forced_into_the_beams_in_training_only(settings):
 
 @pytest.mark.parametrize("examples", [EXAMPLES, EXAMPLES[2:3]], ids=["all", "no predicates"])
 @pytest.mark.parametrize("autocast", [False, True])
-def test_the_new_parts_get_finite_gradients(examples, autocast):
+def test_all_parts_get_finite_gradients(examples, autocast):
     side_losses = {"unary_loss_weight": 1, "syntax_loss_weight": 1, "imitation_loss_weight": 1}
-    graph = Untrained(cheap_dropout=True, **side_losses, **NEW_PARTS)
+    graph = Untrained(cheap_dropout=True, **side_losses, **PROPBANK_PARTS)
     with torch.autocast("cpu", torch.bfloat16, enabled=autocast):
         graph.model.train()
         graph.model.loss(graph.score(examples), examples).backward()

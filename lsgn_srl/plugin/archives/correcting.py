@@ -1,0 +1,193 @@
+"""Learning a few corrections, while the model's other answers stay as they are.
+
+The corrected sentences keep the model's own frames at all other predicates. Only the encoder
+learns, and on other text its word vectors are held to what they were. Training stops soon after
+the corrections are learned.
+"""
+
+import random
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import torch
+from allennlp.data import TextFieldTensors
+from allennlp.data.data_loaders import SimpleDataLoader
+from allennlp.models import Model
+from allennlp.nn.util import move_to_device
+from allennlp.training import GradientDescentTrainer
+from torch import Tensor
+
+from lsgn_srl.events import corrections
+from lsgn_srl.events.corrections import Corrected
+from lsgn_srl.io import outputs
+from lsgn_srl.io.errors import SrlError
+from lsgn_srl.io.files import PathLike
+from lsgn_srl.io.tars import unpacked
+from lsgn_srl.labelling.batching import group_by_length
+from lsgn_srl.labelling.engine import Engine
+from lsgn_srl.labelling.onnx import OnnxBackend
+from lsgn_srl.labelling.settings import Settings
+from lsgn_srl.plugin.archives.drift import engine_of, other_text, report_drift
+from lsgn_srl.plugin.archives.export import export_loaded, is_exportable
+from lsgn_srl.plugin.archives.finetuning import Recipe, extended_vocabulary, grown_model
+from lsgn_srl.plugin.archives.loading import Loaded, load_archive
+from lsgn_srl.plugin.archives.writing import new_archive, write_beside_weights
+from lsgn_srl.plugin.models.base import length_mask
+from lsgn_srl.plugin.models.span_graph import SpanGraph
+from lsgn_srl.structures import Sentence
+from lsgn_srl.structures.example import Example
+
+_EPOCHS = 30
+# A pretrained encoder learns this much more slowly than the layers of a new role.
+_ENCODER_RATE = 0.2
+_BATCH_SENTENCES = 5
+# The weight of a held word's squared change, as a share of its vector's squared length.
+_HOLDING = 30.0
+_HELD_WORDS_A_STEP, _MOST_HELD_SENTENCES = 200, 1_000
+# These make a learned correction safe from the rounding of an export.
+_EXTRA_EPOCHS = 1
+
+
+class _Holding(Model):
+    """A span graph's loss, and the change of its vectors on a batch of the held sentences."""
+
+    def __init__(self, loaded: Loaded, held: Sequence[Sentence], seed: int) -> None:
+        super().__init__(loaded.model.vocab)
+        self.graph: Any = loaded.model
+        self._chance, self._batches = random.Random(seed), []
+        for group in group_by_length([*map(len, held)], max_size=_HELD_WORDS_A_STEP):
+            examples = [Example(held[index]) for index in group]
+            tokens = move_to_device(
+                loaded.reader.batch(examples, self.vocab)["tokens"], self.graph.device
+            )
+            mask = length_mask(examples, self.graph.device)
+            with torch.no_grad():
+                self._batches.append((tokens, mask, self.graph.encode(tokens, mask).context[mask]))
+
+    def train(self, mode: bool = True) -> "_Holding":
+        """Gold is forced into the beams, but dropout stays off: it would move the vectors too."""
+        super().train(False)
+        self.graph.training = mode
+        return self
+
+    def forward(self, examples: Sequence[Example], tokens: TextFieldTensors) -> dict[str, Tensor]:
+        held_tokens, mask, before = self._chance.choice(self._batches)
+        now = self.graph.encode(held_tokens, mask).context[mask]
+        change = (now - before).square().sum(1) / before.square().sum(1)
+        return {
+            "loss": self.graph.loss(self.graph.score(tokens, examples), examples)
+            + _HOLDING * change.sum()
+        }
+
+
+def _read(recipe: Recipe, engine: Engine) -> list[Corrected]:
+    kind = None if recipe.format else corrections.kind_of_corrections(recipe.train, recipe.encoding)
+    if kind == "table":
+        return corrections.from_table(engine, recipe.train, recipe.encoding)
+    found = corrections.from_sentences(engine, recipe.read(recipe.train))
+    return corrections.with_removals(found, recipe.train, recipe.encoding) if kind else found
+
+
+def _learned(engine: Engine, corrected: Sequence[Corrected]) -> int:
+    answers = engine.label([Example(item.sentence) for item in corrected])
+    return sum(sum(c.holds_in(a.frames).values()) for c, a in zip(corrected, answers, strict=True))
+
+
+def _train(
+    loaded: Loaded,
+    recipe: Recipe,
+    wrong: Sequence[Corrected],
+    held: Sequence[Sentence],
+    is_grown: bool,
+) -> None:
+    model, rate = _Holding(loaded, held, recipe.seed), recipe.learning_rate
+    trained = {name: p for name, p in model.named_parameters() if p.requires_grad}
+    encoder = [trained.pop(n) for n in list(trained) if ".transformer." in n or ".encoder." in n]
+    for parameter in trained.values():
+        parameter.requires_grad = is_grown or not encoder
+    groups = [{"params": encoder, "lr": rate * _ENCODER_RATE}, {"params": [*trained.values()]}]
+    instances = [
+        loaded.reader.text_to_instance(Example(item.merged, labelled=True)) for item in wrong
+    ]
+    for instance in instances:
+        loaded.reader.apply_token_indexers(instance)
+    loader = SimpleDataLoader(instances, _BATCH_SENTENCES, shuffle=True, vocab=model.vocab)
+    device = loaded.model.device
+    optimizer = torch.optim.Adam(groups, rate)
+    engine, wanted = engine_of(loaded), sum(len(item.given) for item in wrong)
+    epochs_learned = 0
+    for _ in range(recipe.epochs or _EPOCHS):
+        trainer = GradientDescentTrainer(
+            model,
+            optimizer,
+            loader,
+            num_epochs=1,
+            cuda_device=device,
+            grad_norm=1.0,
+            enable_default_callbacks=False,
+        )
+        trainer.train()
+        model.eval()
+        epochs_learned = epochs_learned + 1 if _learned(engine, wrong) == wanted else 0
+        if epochs_learned > _EXTRA_EPOCHS:
+            break
+    for parameter in trained.values():
+        parameter.requires_grad = True
+
+
+@contextmanager
+def _saved(loaded: Loaded, archive: Path) -> Iterator[Engine]:
+    """As an int8 export where it can be one. Yields what a user of the archive will get."""
+    if not is_exportable(loaded):
+        with new_archive(loaded, archive) as folder:
+            torch.save(loaded.model.state_dict(), folder / "weights.th")
+        yield engine_of(loaded)
+        return
+    loaded.model.cpu()
+    manifest = export_loaded(loaded, archive, "int8", "the corrected model")
+    with unpacked(archive) as folder:
+        yield Engine(OnnxBackend(folder, manifest, Settings(archive)), Settings())
+
+
+def learn_corrections(recipe: Recipe, folder: PathLike, report: Callable[[str], None]) -> Path:
+    """Returns the new archive."""
+    if Path(folder).exists() and not (Path(folder).is_dir() and not any(Path(folder).iterdir())):
+        raise SrlError(f"{folder}: already exists; name a new or empty folder")
+    loaded = load_archive(recipe.archive, device=recipe.device, encoder=recipe.encoder)
+    if not isinstance(loaded.model, SpanGraph) or loaded.model.needs_predicates:
+        raise SrlError("--partial needs a span graph that finds its own predicates, such as fast")
+    random.seed(recipe.seed)
+    torch.manual_seed(recipe.seed)
+    engine = engine_of(loaded)
+    given = _read(recipe, engine)
+    wrong, held = [], []
+    for item in given:
+        holds = item.holds_in(item.sentence.frames)
+        if differing := {index: frame for index, frame in item.given.items() if not holds[index]}:
+            wrong.append(Corrected(item.sentence, differing))
+        else:
+            held.append(item.sentence)
+    if not wrong:
+        raise SrlError(f"{recipe.train}: the model gives all of these frames already")
+    practice, probe = other_text()
+    before = engine.label([*map(Example, recipe.read(recipe.dev) if recipe.dev else probe)])
+
+    vocab = extended_vocabulary(loaded.model.vocab, [item.merged for item in wrong])
+    old_roles = loaded.model.roles
+    with outputs.scratch_beside(folder) as scratch:
+        write_beside_weights(loaded, scratch)
+        model = grown_model(loaded, vocab, scratch).to(loaded.model.device).eval()
+    loaded = loaded._replace(model=model)
+    _train(
+        loaded, recipe, wrong, [*practice, *held[:_MOST_HELD_SENTENCES]], model.roles != old_roles
+    )
+
+    archive = Path(folder, "model.tar.gz")
+    with _saved(loaded, archive) as engine:
+        report(
+            f"learned {_learned(engine, wrong)} of {sum(len(c.given) for c in wrong)} correction(s)"
+        )
+        report_drift(before, engine, report)
+    return archive

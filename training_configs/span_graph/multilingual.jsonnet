@@ -1,0 +1,32 @@
+// The recipe of the model `multilingual`: adapters in XLM-RoBERTa, trained on English alone.
+local english = import '../lib/english.libsonnet';
+local gold = std.extVar('SRL_TRAIN');
+
+english('FacebookAI/xlm-roberta-base', 'e73636d4f797dec63c3081bb6ed5c7b0bb3f2089') {
+  train_data_path: [gold, gold, std.extVar('SRL_TAUGHT')],
+  reader+:: { language: 'auto' },
+  dataset_reader+: { trees: std.extVar('SRL_TREES'), casual_copies: 0 },
+  embedder+:: {
+    adapter_rank: 64,
+    frozen: ['^embeddings', 'layer\\.[0-2]\\.'],
+    cache_frozen_layers: true,
+    transformer_kwargs: { num_hidden_layers: 9 },
+  },
+  encoder_rate:: 6e-4,
+  model+: {
+    // Rolesets and particles are English.
+    propbank: false,
+    predict_senses: false,
+    particles: false,
+    head_loss_weight: 0.3,
+    happened_loss_weight: 2,
+    imitation_loss_weight: 4,
+    longest_stretch: 256,
+  },
+  data_loader+: { batch_sampler+: { max_tokens: 400 } },
+  trainer+: {
+    num_epochs: 1,
+    optimizer+: { parameter_groups: [super.parameter_groups[0], [['_bias\\.weight'], { lr: 4e-3 }]] },
+    checkpointer+: { save_every_num_seconds: 900 },
+  },
+}
