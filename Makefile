@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 LIGHT := .venv-light
 
-.PHONY: install demo test lint install-check gpu-check
+.PHONY: install demo test lint install-check gpu-check gpu-kit
 
 install: .venv/.installed
 
@@ -46,3 +46,7 @@ CORPUS ?= fixtures/corpora/propbank.gold_conll
 GPU_PYTHON ?= $(BIN)/python
 gpu-check:
 	$(GPU_PYTHON) -m benchmarks.gpu_check $(CORPUS) --device $(DEVICE) -o runs/gpu-check.md
+
+HOST_PYTHON ?= 3.12
+gpu-kit: install
+	$(BIN)/python -m benchmarks.gpu_kit $(CORPUS) runs/gpu-kit --python $(HOST_PYTHON)

@@ -92,7 +92,7 @@ def main() -> None:
         whole = backend.score(batch).scores
         for name, settings, scores in _variants(backend.model.settings, whole, batch):
             outputs = {k: v.numpy() for k, v in summarise(scores, settings.null_score).items()}
-            results[name] += decode_graph(settings, outputs, batch)
+            results[name] += [found.frames for found in decode_graph(settings, outputs, batch)]
     for name, found in results.items():
         predicted = [replace(s, frames=tuple(f)) for s, f in zip(gold, found, strict=True)]
         f1 = score(gold, predicted).overall.f1

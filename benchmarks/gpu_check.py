@@ -12,10 +12,15 @@ import tempfile
 import time
 from collections.abc import Sequence
 from importlib.util import find_spec
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import torch
+
+import lsgn_srl
+from lsgn_srl import formats
+from lsgn_srl.structures.example import Example
 
 ROOT = Path(__file__).parents[1]
 _SECONDS = 470
@@ -55,7 +60,10 @@ class Report:
                 text=True,
                 timeout=self._deadline - started,
             )
-            passed, output = done.returncode == 0, done.stdout + done.stderr * bool(done.returncode)
+            passed, output = (
+                done.returncode == 0,
+                done.stdout + (done.stderr if done.returncode else ""),
+            )
         except subprocess.TimeoutExpired:
             passed, output = False, "out of time"
         self.passed &= passed
@@ -98,6 +106,21 @@ def _train(report: Report, model: str, device: torch.device, mixed: bool, folder
             report.write("    FAILED: the loss did not fall")
 
 
+def _compare_fast(report: Report, corpus: str, device: torch.device) -> None:
+    """Scores that nearly tie can fall either way, so a few sentences may differ."""
+    examples = [Example(sentence) for sentence in islice(formats.read(corpus), 1000)]
+    expected = lsgn_srl.load(precision="float32", backend="onnx").engine.label(examples)
+    for precision, least in (("float32", 0.99), ("half", 0.95))[
+        : 2 if device.type == "cuda" else 1
+    ]:
+        engine = lsgn_srl.load(device=str(device), precision=precision, backend="torch").engine
+        same = sum(one == two for one, two in zip(expected, engine.label(examples), strict=True))
+        passed = same >= least * len(examples)
+        report.passed &= passed
+        report.write(f"\n## fast in {precision}: {'passed' if passed else 'FAILED'}\n")
+        report.write(f"    {same} of {len(examples)} sentences get the CPU's frames")
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.gpu_check", description=__doc__)
     parser.add_argument("corpus", type=os.path.abspath)
@@ -112,13 +135,13 @@ def main() -> int:
     name = torch.cuda.get_device_name(options.device) if on_gpu else "a CPU, as a rehearsal"
     report.write(f"# GPU check on {name}, with torch {torch.__version__}")
     report.run("The CUDA tests", ["pytest", "-q", "tests/plugin/models/test_cuda.py"], 1)
+    _compare_fast(report, options.corpus, options.device)
     with tempfile.TemporaryDirectory() as runs:
         for model in _PAPER_SIZES:
             for mixed in (False, True) if on_gpu else (False,):
                 _train(report, model, options.device, mixed, Path(runs, f"{model}{mixed:d}"))
         # These sides would need the network, and the peer needs a spaCy model.
         skipped = [
-            "fast",
             "accurate",
             "srl_bert",
             *([] if on_gpu and find_spec("en_core_web_sm") else ["srl"]),

@@ -53,6 +53,17 @@ async def _load(port: int, requests: Sequence[bytes], clients: int) -> list[tupl
     return replies
 
 
+async def _beside_a_large_request(port: int, request: bytes, text: str) -> list[float]:
+    """The longest wait for one sentence: alone, and while one at the size limit runs."""
+    alone = await _load(port, [request] * 20, 1)
+    large = asyncio.ensure_future(_load(port, [json.dumps({"text": text}).encode()], 1))
+    beside = []
+    while not large.done():
+        beside += await _load(port, [request], 1)
+        await asyncio.sleep(0.05)
+    return [max(reply[2] for reply in replies) for replies in (alone, beside)]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.serving", description=__doc__)
     parser.add_argument("text", help="one sentence a line")
@@ -72,6 +83,9 @@ def main() -> None:
             started = time.perf_counter()
             replies = asyncio.run(_load(port, requests, options.clients))
             seconds = time.perf_counter() - started
+            text = " ".join(json.loads(body)["sentence"].strip() for body in requests)
+            text = (text.encode("ascii", "ignore").decode() + " ") * (1 + 10**6 // len(text))
+            waits = asyncio.run(_beside_a_large_request(port, requests[0], text[:980_000]))
         finally:
             server.terminate()
 
@@ -84,6 +98,7 @@ def main() -> None:
         f"server: {len(replies) / seconds:.0f} sentences/s, {label_seconds / seconds:.0%} of that"
     )
     print(f"p50 {p50:.0f} ms, p99 {p99:.0f} ms; {wrong} answers differ from label's")
+    print(f"longest wait: {1000 * waits[0]:.0f} ms alone, {1000 * waits[1]:.0f} ms beside 1 MB")
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ import argparse
 import json
 import os
 from collections.abc import Generator, Iterable, Iterator
-from contextlib import closing, nullcontext
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -101,9 +101,9 @@ def _paths(options: argparse.Namespace) -> list[str]:
 
 
 def _documents(options: argparse.Namespace, paths: list[str], tally: Tally) -> Iterator[Document]:
-    columns = options.text_column, options.id_column
-    kept = tuple(options.keep), options.keep_all, options.speaker_column
-    read = read_files(paths, ReadOptions(*columns, options.encoding, *kept))
+    names = ("text_column", "id_column", "encoding", "keep_all", "speaker_column")
+    settings = {name: getattr(options, name) for name in names}
+    read = read_files(paths, ReadOptions(keep=tuple(options.keep), **settings))
     documents = tally.good(with_languages(read, options.language, model_language(options)))
     yield from saving_texts(documents, options.save_text, paths) if options.save_text else documents
     if tally.problems and not tally.documents:
@@ -131,21 +131,17 @@ def run(options: argparse.Namespace) -> int:
     maker = RowMaker(options.rows, only, options.min_score, read_aliases(options.aliases))
     paths, in_parts = _paths(options), _is_folder(options.output)
     format = options.to or ("parquet" if in_parts else format_of(options.output))
-    with tallying() as tally:
-        read = _documents(options, paths, tally)
-        keeps = options.keep or options.keep_all
-        with (
-            surveyed(read, options.keep) if keeps else nullcontext(({}, read)) as (kept, documents)
-        ):
-            columns = maker.columns | {maker.kept_name(name): kind for name, kind in kept.items()}
-            task = Tables(maker, TableWriter(columns, format, options.bom))
-            if in_parts:
-                run_in_parts(
-                    PartedJob(Path(options.output).resolve(), task), documents, options, tally
-                )
-            else:
-                with closing(_rows(options, task, documents, tally)) as rows:
-                    task.writer.write(rows, options.output, tally.problem, inputs=paths)
+    with tallying() as tally, ExitStack() as stack:
+        documents, columns = _documents(options, paths, tally), maker.columns
+        if options.keep or options.keep_all:
+            kept, documents = stack.enter_context(surveyed(documents, options.keep))
+            columns = columns | {maker.kept_name(name): kind for name, kind in kept.items()}
+        task = Tables(maker, TableWriter(columns, format, options.bom))
+        if in_parts:
+            run_in_parts(PartedJob(Path(options.output).resolve(), task), documents, options, tally)
+        else:
+            rows = stack.enter_context(closing(_rows(options, task, documents, tally)))
+            task.writer.write(rows, options.output, tally.problem, inputs=paths)
     done = f"{tally.documents} document(s), {tally.sentences} sentence(s), {tally.rows} row(s)"
     warn(f"{done}, {tally.problems} problem(s)" if tally.problems else done)
     return int(tally.problems > 0)

@@ -27,7 +27,8 @@ def plain_document(id: str, place: str, text: str, **details: Any) -> Document:
 def joined_document(path: PathLike, pieces: Iterable[Piece], **details: Any) -> Document:
     """Its text is the pieces with a blank line between them."""
     kept = [piece for piece in pieces if piece.text.strip()]
-    text, blocks, start = _BETWEEN_BLOCKS.join(piece.text for piece in kept), [], 0
+    text, start = _BETWEEN_BLOCKS.join(piece.text for piece in kept), 0
+    blocks: list[Block] = []
     for kind, content in kept:
         blocks += bounded(text, Block(kind, start, start + len(content)))
         start += len(content) + len(_BETWEEN_BLOCKS)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 from html.parser import HTMLParser
+from itertools import dropwhile, pairwise
 
 from lsgn_srl.documents.options import Read, ReadOptions
 from lsgn_srl.documents.text import Piece, joined_document
@@ -66,6 +67,13 @@ def html_pieces(html: str, *, skipped: Collection[str] = (), as_typed: bool = Fa
     return [Piece(kind, re.sub(r"[ \t]*\r?\n[ \t]*", "\n", text)) for kind, text in texts if text]
 
 
+def _without_teasers(pieces: list[Piece]) -> list[Piece]:
+    """The title is metadata, and a heading with no text under it points to another page."""
+    body = dropwhile(lambda piece: piece.kind == HEADING, pieces)
+    pairs = pairwise([*body, Piece(HEADING, "")])
+    return [piece for piece, following in pairs if not piece.kind == following.kind == HEADING]
+
+
 def read(path: PathLike, options: ReadOptions) -> Iterator[Read]:
     import trafilatura
     from trafilatura.utils import decode_file
@@ -75,7 +83,7 @@ def read(path: PathLike, options: ReadOptions) -> Iterator[Read]:
     else:
         page = files.read_text(path, options.encoding)
     main = trafilatura.extract(page, output_format="html", include_comments=False) or ""
-    pieces = html_pieces(main)
+    pieces = _without_teasers(html_pieces(main))
     if sum(len(piece.text) for piece in pieces) < _SHORT_PAGE:
         pieces = html_pieces(page, skipped=("nav", "header", "footer", "aside", "title", "button"))
     metadata = {}

@@ -1,33 +1,17 @@
 """A person's corrections: from the page's file, from an edited table, or from any corpus."""
 
-import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import Any, NamedTuple
 
-from lsgn_srl.events.event import CIRCUMSTANCES, NUMBERED
-from lsgn_srl.events.rows import SEPARATOR, RowMaker, Surroundings, column_of
 from lsgn_srl.events.saved import spreadsheet_rows
 from lsgn_srl.formats.json_values import optional_field, records
 from lsgn_srl.io import files
-from lsgn_srl.io.errors import SrlError
 from lsgn_srl.io.files import PathLike
 from lsgn_srl.labelling.engine import Engine
-from lsgn_srl.language.english.clauses import full_modal
-from lsgn_srl.language.english.meanings import MODIFIERS
-from lsgn_srl.language.spelling import normalize
-from lsgn_srl.structures import Argument, Frame, Sentence, Span
+from lsgn_srl.structures import Frame, Sentence
 from lsgn_srl.structures.example import Example
-from lsgn_srl.structures.sentence import in_reading_order, split_roleset
-
-# "Purpose" has two tags, and the newer comes last.
-_ROLES = {name: f"ARGM-{tag}" for tag, name in MODIFIERS.items()}
-_OTHER = re.compile(rf"(?:^|{SEPARATOR})({'|'.join(_ROLES)}|ARG\w+(?:-\w+)?): ")
-_MOST_FAULTS = 10
-
-Cells = Mapping[str, str]
 
 
 class Corrected(NamedTuple):
@@ -56,7 +40,7 @@ def _agrees(given: Frame | None, found: Frame | None) -> bool:
     return given.arguments == found.arguments and has_sense and len({c >= 0.5 for c in chances}) < 2
 
 
-def _records(path: PathLike, encoding: str) -> Iterator[tuple[str, dict[str, Any]]]:
+def placed_records(path: PathLike, encoding: str) -> Iterator[tuple[str, dict[str, Any]]]:
     """The rows of a table or of JSON lines, with their places. Other files have none."""
     suffix = files.suffix_of(path)
     if suffix in (".csv", ".tsv", ".xlsx"):
@@ -72,7 +56,7 @@ def _records(path: PathLike, encoding: str) -> Iterator[tuple[str, dict[str, Any
 
 def kind_of_corrections(path: PathLike, encoding: str) -> str | None:
     """``table`` for one that `extract` wrote, and ``page`` for the page's file."""
-    for _, first in islice(_records(path, encoding), 1):
+    for _, first in islice(placed_records(path, encoding), 1):
         if {"sentence", "predicate"} <= {name.lower() for name in first}:
             return "table"
         return "page" if first.get("partial") else None
@@ -106,157 +90,6 @@ def with_removals(corrected: list[Corrected], path: PathLike, encoding: str) -> 
         with line.blamed():
             item.given.update(dict.fromkeys(optional_field(record, "removed", [int]) or ()))
     return corrected
-
-
-def _key(text: str) -> str:
-    """A spreadsheet changes spaces, capitals and quotation marks as one types."""
-    return "".join(map(normalize, text.split())).lower()
-
-
-def _find(sentence: Sentence, text: str, near: int, spelling: Any = str) -> Span | None:
-    """Where a text's words lie, apart from the word ``near``. Of several places, the nearest."""
-    wanted, keys, places = _key(text), [_key(spelling(word)) for word in sentence.words], []
-    for start in range(len(keys)):
-        end, joined = start, ""
-        while end < len(keys) and joined != wanted and wanted.startswith(joined + keys[end]):
-            end, joined = end + 1, joined + keys[end]
-        if joined == wanted and start < end and not start <= near < end:
-            places.append(Span(start, end))
-    return min(places, key=lambda span: max(span.start - near, near + 1 - span.end), default=None)
-
-
-def _texts(rows: Sequence[Cells]) -> dict[str, str]:
-    """One frame's rows, of either kind, as a text for each column that the table has."""
-    texts: dict[str, list[str]] = defaultdict(list)
-    for row in rows:
-        if "role" in row:
-            texts[column_of(row["role"].strip())].append(row.get("text", ""))
-            continue
-        for name in (*NUMBERED, *CIRCUMSTANCES, "modal"):
-            texts[name].append(row.get(name.lower(), ""))
-        _, *others = _OTHER.split(row.get("other", ""))
-        for name, text in zip(others[::2], others[1::2], strict=True):
-            texts[name].append(text)
-    return {
-        name: text for name, found in texts.items() if (text := SEPARATOR.join(filter(None, found)))
-    }
-
-
-def _as_cells(row: Mapping[str, Any]) -> dict[str, str]:
-    return {
-        name.lower(): "" if value is None else str(value).strip() for name, value in row.items()
-    }
-
-
-def _has_column(row: Cells, name: str) -> bool:
-    is_own = name in (*NUMBERED, *CIRCUMSTANCES, "modal")
-    return "role" in row or (name.lower() if is_own else "other") in row
-
-
-def _arguments(sentence: Sentence, predicate: int, name: str, text: str) -> Iterator[Argument]:
-    spelling = full_modal if name == "modal" else str
-    whole = _find(sentence, text, predicate, spelling) or _find(sentence, text, predicate)
-    spans = [whole] if whole else [_find(sentence, part, predicate) for part in text.split(";")]
-    for number, span in enumerate(spans):
-        if span is None:
-            raise SrlError(
-                f"{name} is {text!r}, but the sentence has no such words beside the predicate"
-            )
-        is_continued = number and name in NUMBERED
-        yield Argument(f"C-{name}" if is_continued else _ROLES.get(name, name), *span)
-
-
-def _edited(
-    sentence: Sentence, old: Frame, own: Sequence[Cells], rows: Sequence[Cells]
-) -> Frame | None:
-    """Only the cells that differ from the model's own change the frame: rows are not frames."""
-    before, after, row = _texts(own), _texts(rows), rows[0]
-    names = (name for name in {*before, *after} if _has_column(row, name))
-    changed = {n for n in names if _key(before.get(n, "")) != _key(after.get(n, ""))}
-    if changed and not after:
-        return None
-    new = [
-        a
-        for n in sorted(changed & {*after})
-        for a in _arguments(sentence, old.predicate, n, after[n])
-    ]
-    kept = (a for a in old.arguments if column_of(a.role) not in changed)
-    arguments = in_reading_order(
-        [*new, *(a for a in kept if not any(a.span.overlaps(b.span) for b in new))]
-    )
-    frame = replace(
-        old, arguments=arguments, **(split_roleset(row["roleset"]) if row.get("roleset") else {})
-    )
-    if cell := row.get("happened", "").lower():
-        try:
-            chance = float(
-                {"yes": "1", "true": "1", "no": "0", "false": "0"}.get(cell, cell).replace(",", ".")
-            )
-        except ValueError:
-            chance = -1
-        if not 0 <= chance <= 1:
-            raise SrlError(f"happened is a number from 0 to 1, not {cell!r}")
-        frame = replace(frame, happened=chance)
-    return frame
-
-
-def _given(sentence: Sentence, rows: Sequence[Cells], rules: str) -> tuple[int, Frame | None]:
-    row, offsets = rows[0], sentence.offsets or ()
-    maker = RowMaker("arguments" if "role" in row else "events")
-    own = [_as_cells(made) for made in maker("", 0, sentence, Surroundings(rules=rules))]
-    own = [made for made in own if _key(made["predicate"]) == _key(row["predicate"])]
-    start = row.get("predicate_start", "").removesuffix(".0")
-    near = next((i for i, offset in enumerate(offsets) if str(offset.start) == start), -1)
-    if near < 0 or not _key(row["predicate"]).startswith(_key(sentence.words[near])):
-        if (found := _find(sentence, (row["predicate"].split() or [""])[0], -1)) is None:
-            raise SrlError(f"the predicate {row['predicate']!r} is not in the sentence")
-        near = found.start
-    own = [made for made in own if made["predicate_start"] == str(offsets[near].start)]
-    # The row of "made a decision" is the noun's frame.
-    frames = [f for f in sentence.frames if f.predicate >= near] if own else []
-    frames = [f for f in frames if (f.roleset or "") == own[0]["roleset"]]
-    frames += [f for f in sentence.frames if f.predicate == near] + [Frame.bare(near)]
-    return frames[0].predicate, _edited(sentence, frames[0], own, rows)
-
-
-def from_table(engine: Engine, path: PathLike, encoding: str) -> list[Corrected]:
-    """A row that is gone says nothing, since tables get filtered. An emptied one is no event."""
-    by_sentence: dict[str, dict[tuple[str, ...], list[tuple[str, Cells]]]] = defaultdict(dict)
-    for place, record in _records(path, encoding):
-        row = _as_cells(record)
-        if not (row.get("sentence") and row.get("predicate")):
-            raise SrlError(f"{place}: a row needs its sentence and its predicate")
-        key = (
-            row.get("id", ""),
-            row.get("sentence_index", ""),
-            row.get("predicate_start", ""),
-            row["predicate"],
-        )
-        by_sentence[row["sentence"]].setdefault(key, []).append((place, row))
-
-    languages = [
-        next(iter(frames.values()))[0][1].get("language") for frames in by_sentence.values()
-    ]
-    splitters = [engine.splitter.for_language(language) for language in languages]
-    examples = [Example(s.sentence(text)) for s, text in zip(splitters, by_sentence, strict=True)]
-    found, faults = [], []
-    for sentence, frames, splitter in zip(
-        engine.label(examples), by_sentence.values(), splitters, strict=True
-    ):
-        item = Corrected(sentence, {})
-        for placed in frames.values():
-            try:
-                index, frame = _given(sentence, [row for _, row in placed], splitter.language)
-            except SrlError as error:
-                faults.append(f"{placed[0][0]}: {error}")
-                continue
-            # A sentence can occur twice in a table, and be corrected once.
-            if item.holds_in(sentence.frames).get(index, True):
-                item.given[index] = frame
-        found.append(item)
-    if faults:
-        raise SrlError(" | ".join(faults[:_MOST_FAULTS]))
-    return found
 
 
 def changed_share(before: Iterable[Sentence], after: Iterable[Sentence]) -> float:

@@ -77,7 +77,8 @@ class EventArgument(_Shared):
 
 def _columns(kind: type[_Shared]) -> Columns:
     """Of ``str | None``, the type is ``str``."""
-    return {field.name: (*get_args(field.type), field.type)[0] for field in fields(kind)}
+    types: dict[str, Any] = {field.name: field.type for field in fields(kind)}
+    return {name: (get_args(hint) or [hint])[0] for name, hint in types.items()}
 
 
 #: For each kind of row, its columns with their types.

@@ -48,7 +48,7 @@ def as_type(value: Any, kind: type) -> Any:
     if kind is Instant:
         return as_type(value, datetime).astimezone(timezone.utc)
     if kind in (date, time, datetime) and isinstance(value, str):
-        return kind.fromisoformat(value)  # type: ignore[attr-defined]
+        return kind.fromisoformat(value)
     return float(value) if kind is float else value
 
 

@@ -98,8 +98,11 @@ def _cut(documents: Iterable[Document], splitter: Callable[[], Splitter]) -> Ite
 
 
 def _restored(fields: dict[str, Any]) -> Document:
-    blocks = (Block(*rest, tuple(Span(*s) for s in markup)) for *rest, markup in fields["blocks"])
-    return Document(**fields | {"blocks": tuple(blocks)})
+    fields["blocks"] = tuple(
+        Block(kind, start, end, tuple(Span(*span) for span in markup))
+        for kind, start, end, markup in fields["blocks"]
+    )
+    return Document(**fields)
 
 
 @dataclass(frozen=True)

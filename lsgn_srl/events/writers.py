@@ -153,5 +153,5 @@ class TableWriter:
                 stream.writelines(map(dump_line, rows))
             else:
                 stream.write("\ufeff" if self.bom else "")
-                lines = chain([self.columns.keys()], (row.values() for row in rows))
+                lines: Any = chain([self.columns], (row.values() for row in rows))
                 write_csv(lines, stream, "\t" if self.format == "tsv" else ",")

@@ -23,7 +23,7 @@ _ENCODED_DATA = re.compile(
     re.M,
 )
 LINE_TAGS = re.compile(r"(?:</?(?:br|p|div|li|ul|ol|hr|h[1-6])(?:\s[^<>]{0,500})?/?>\s*)+", re.I)
-_WORD_TAG = re.compile(r"</?(?:[biu]|em|strong|a|span|font|img)(?:\s+\w+=[^<>]{0,2000})?/?>", re.I)
+_WORD_TAG = re.compile(r"</?(?:[biu]|em|strong|a|span|font)(?:\s+\w+=[^<>]{0,2000})?/?>", re.I)
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#x[\da-f]{1,6}|[a-z]\w{1,9});", re.I)
 _CITATIONS = re.compile(rf"(?<=\S) ?{CITATION}(?:(?:[-–]|, ?)?{CITATION})*")
 _UNSEEN = re.compile(rf"\u00ad{_NEW_LINE}|[{INVISIBLE}]")
@@ -31,7 +31,7 @@ _UNSEEN = re.compile(rf"\u00ad{_NEW_LINE}|[{INVISIBLE}]")
 _NOT_PLAIN = re.compile(
     "[\ufb00-\ufb06]|[\u1100-\u11ff]+|.[\u0300-\u036f\u0653-\u0655\u3099\u309a]+"
 )
-_HYPHEN_AT_END = re.compile(rf"(?<=\w)[-‐]{_NEW_LINE}(?=(\w+-?))")
+_HYPHEN_AT_END = re.compile(rf"(?<=\w)[-‐]{_NEW_LINE}-?(?=(\w+-?))")
 _LAST_WORD = re.compile(r"-?\w+$")
 _SPACES = re.compile(r"\s{2,}|[^\S ]")
 _LONGEST_WORD = 40
@@ -70,7 +70,13 @@ class Cleaner:
         [before], after = _LAST_WORD.findall(preceding), match[1]
         left, right = before.strip("-").lower(), after.strip("-").lower()
         is_name = after[0].isupper() and not (before + after).isupper()
-        if is_name or not (left + right).isalpha() or f"{left}-{right}" in self._words:
+        is_repeated = match[0].count("-") > 1  # Some typesetters mark a true hyphen so.
+        if (
+            is_name
+            or is_repeated
+            or not (left + right).isalpha()
+            or f"{left}-{right}" in self._words
+        ):
             return "-"
         if left + right in self._words or self._is_word(left + right):
             return ""

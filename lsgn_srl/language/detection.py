@@ -44,7 +44,7 @@ def foreign_language(text: str) -> str | None:
     common = sum(word in STOP_WORDS and len(word) > 1 for word in words)
     if sum(map(len, words)) < _FEWEST_LETTERS or common >= _ENGLISH_SHARE * len(words):
         return None
-    scores = dict(_identifier().rank(" ".join(words)))
+    scores = dict(_identifier().rank(" ".join(dict.fromkeys(words))))
     best = max(scores, key=scores.__getitem__)
     return best if scores[best] - scores[ENGLISH] > _SURE_LEAD else None
 

@@ -111,7 +111,7 @@ def _restore_removed_names() -> None:
         for module in "modeling_utils", "processing_utils":
             import_module(f"transformers.{module}")
         for package in transformers, sys.modules["transformers"]:
-            package.AdamW = _AdamW
+            vars(package)["AdamW"] = _AdamW
     if not hasattr(transformers.PreTrainedTokenizerBase, "encode_plus"):
         transformers.PreTrainedTokenizerBase.encode_plus = _encode_plus
 

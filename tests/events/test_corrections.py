@@ -7,7 +7,7 @@ import pytest
 
 import lsgn_srl
 from lsgn_srl import SrlError, formats
-from lsgn_srl.events import corrections
+from lsgn_srl.events.edited_tables import from_table
 from tests.support import EXPORT_2, GOLD, TAGGER, json_lines, spans
 
 TEXT = "Lena sold the boat. The café, Omar said, closed early. Ida gave up in May."
@@ -24,7 +24,7 @@ def table(cli, tmp_path):
 
 
 def changes(path):
-    found = corrections.from_table(lsgn_srl.load(EXPORT_2).engine, path, "utf-8")
+    found = from_table(lsgn_srl.load(EXPORT_2).engine, path, "utf-8")
     return [
         item.given[index]
         for item in found

@@ -36,4 +36,5 @@ def is_word(word: str) -> bool:
 
 def can_be_given_name(word: str) -> bool:
     """ "South" cannot, so "Africa" is not short for "South Africa"."""
-    return all(word_class != "j" for _, word_class in readings(word.lower()))
+    is_direction = word.lower() in ("north", "south", "east", "west")
+    return not is_direction and all(word_class != "j" for _, word_class in readings(word.lower()))

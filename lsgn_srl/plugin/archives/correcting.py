@@ -21,6 +21,7 @@ from torch import Tensor
 
 from lsgn_srl.events import corrections
 from lsgn_srl.events.corrections import Corrected
+from lsgn_srl.events.edited_tables import from_table
 from lsgn_srl.io import outputs
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.io.files import PathLike
@@ -85,7 +86,7 @@ class _Holding(Model):
 def _read(recipe: Recipe, engine: Engine) -> list[Corrected]:
     kind = None if recipe.format else corrections.kind_of_corrections(recipe.train, recipe.encoding)
     if kind == "table":
-        return corrections.from_table(engine, recipe.train, recipe.encoding)
+        return from_table(engine, recipe.train, recipe.encoding)
     found = corrections.from_sentences(engine, recipe.read(recipe.train))
     return corrections.with_removals(found, recipe.train, recipe.encoding) if kind else found
 
@@ -107,7 +108,7 @@ def _train(
     encoder = [trained.pop(n) for n in list(trained) if ".transformer." in n or ".encoder." in n]
     for parameter in trained.values():
         parameter.requires_grad = is_grown or not encoder
-    groups = [{"params": encoder, "lr": rate * _ENCODER_RATE}, {"params": [*trained.values()]}]
+    groups: Any = [{"params": encoder, "lr": rate * _ENCODER_RATE}, {"params": [*trained.values()]}]
     instances = [
         loaded.reader.text_to_instance(Example(item.merged, labelled=True)) for item in wrong
     ]
