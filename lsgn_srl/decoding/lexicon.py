@@ -8,6 +8,7 @@ rolesets. Otherwise its roleset is the first rewrite, with the sense ``01``.
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 
 from lsgn_srl.language.endings import rewrites_by_ending
 from lsgn_srl.language.spelling import normalize
@@ -15,6 +16,7 @@ from lsgn_srl.language.spelling import normalize
 _LONGEST_ENDING = 5
 
 
+@lru_cache(maxsize=100_000)
 def word_key(word: str) -> str:
     """A word as the lexicons spell it."""
     return "_".join(normalize(word).lower().split())

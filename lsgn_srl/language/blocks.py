@@ -70,7 +70,9 @@ def _kinds(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
 def bounded(text: str, block: Block) -> Iterator[Block]:
     """A long block in pieces."""
     start = block.start
-    while match := _LIKELY_END.search(text, min(start + _LONG, block.end), block.end):
+    while start + _LONG < block.end and (
+        match := _LIKELY_END.search(text, start + _LONG, block.end)
+    ):
         yield Block(block.kind, start, match.start())
         start = match.end()
     yield Block(block.kind, start, block.end)

@@ -40,7 +40,8 @@ def foreign_language(text: str) -> str | None:
     """The text's language, if it is clearly not English. Most English is told by a cheap count."""
     from spacy.lang.en.stop_words import STOP_WORDS
 
-    words = _WORD.findall(_sample(text).lower())
+    # Names say little of a language.
+    words = [word.lower() for word in _WORD.findall(_sample(text)) if not word.istitle()]
     common = sum(word in STOP_WORDS and len(word) > 1 for word in words)
     if sum(map(len, words)) < _FEWEST_LETTERS or common >= _ENGLISH_SHARE * len(words):
         return None

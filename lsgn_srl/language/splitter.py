@@ -1,5 +1,6 @@
 """Words by spaCy's rules, which need no model. Sentences by ours in English, else by sentencex."""
 
+import logging
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
@@ -30,6 +31,9 @@ _WORD_FINDERS: dict[str, tuple[str, dict[str, Any]]] = {
 }
 # Detection's names that spaCy spells otherwise, or splits well by its rules for any language.
 _SPACY_NAMES = {"no": "nb", "ko": "xx", "vi": "xx"}
+
+# It would report on its dictionary at every start.
+logging.getLogger("jieba").addFilter(lambda record: record.levelno > logging.DEBUG)
 
 
 @cache

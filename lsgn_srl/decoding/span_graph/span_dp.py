@@ -12,6 +12,7 @@ For unique core roles each ``best`` is a table over the sets of core roles used 
 
 from bisect import bisect_right
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import NamedTuple
 
 from lsgn_srl.structures import roles
@@ -31,6 +32,9 @@ def best_arguments(
     candidates: Iterable[Candidate], *, unique_core_roles: bool = False
 ) -> list[Candidate]:
     ordered = sorted((c for c in candidates if c.score > 0), key=lambda c: (c.end, c.start))
+    claimed = [c.role for c in ordered if unique_core_roles and roles.is_core(c.role)]
+    if len({*claimed}) == len(claimed) and all(a.end <= b.start for a, b in pairwise(ordered)):
+        return ordered  # Most frames have nothing to choose between.
     ends = [candidate.end for candidate in ordered]
     # Core roles used -> (total score, chosen candidates).
     best: list[dict[frozenset[str], tuple[float, tuple[Candidate, ...]]]] = [

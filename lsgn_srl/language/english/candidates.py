@@ -6,6 +6,7 @@ PropBank lacks: light verbs such as ``have.LV``, contractions, misspellings and 
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from lsgn_srl.language.english.lemmas import readings
@@ -30,6 +31,7 @@ class Option(NamedTuple):
     listed: int
 
 
+@cache
 def _named(roleset: str) -> Alias:
     """The alias that a roleset's name spells."""
     lemma, *particles = roleset.rpartition(".")[0].split("_")

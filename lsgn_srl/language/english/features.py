@@ -5,7 +5,7 @@ Trained weights depend on every detail here, and on the tables: a change needs a
 
 import re
 import zlib
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy
 from numpy.typing import NDArray
@@ -79,6 +79,16 @@ def _hashed(features: list[str], size: int) -> list[int]:
     return buckets + [0] * (size - len(kept))
 
 
+@cache
+def _slot(number: int, role: Role | None) -> list[int]:
+    """Many rolesets have the same role."""
+    return _hashed(_of_role(number, role), SLOT_FEATURES)
+
+
+_UNKNOWN_SLOT = _hashed(["unknown role"], SLOT_FEATURES)
+_PARTICLE_SLOTS = [_hashed([name], SLOT_FEATURES) for name in ("no particle", "particle")]
+
+
 @lru_cache(maxsize=20_000)
 def roleset_features(name: str) -> NDArray[numpy.int64]:
     """The roleset's own features, then each slot's.
@@ -86,10 +96,7 @@ def roleset_features(name: str) -> NDArray[numpy.int64]:
     Shape: (ROLESET_FEATURES + SLOTS * SLOT_FEATURES,)
     """
     roleset = inventory().get(name)
-    slots = [
-        ["unknown role"] if roleset is None else _of_role(number, roleset.roles.get(number))
-        for number in range(SLOTS - 1)
-    ]
-    slots.append(["particle" if "_" in name else "no particle"])
     row = _hashed(_of_roleset(name, roleset), ROLESET_FEATURES)
-    return numpy.array(row + [bucket for slot in slots for bucket in _hashed(slot, SLOT_FEATURES)])
+    for number in range(SLOTS - 1):
+        row += _UNKNOWN_SLOT if roleset is None else _slot(number, roleset.roles.get(number))
+    return numpy.array(row + _PARTICLE_SLOTS["_" in name])

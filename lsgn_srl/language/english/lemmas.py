@@ -1,7 +1,8 @@
 """English lemmas, from a table of word forms."""
 
+from bisect import bisect_left
 from collections import Counter
-from functools import cache
+from functools import cache, lru_cache
 
 from lsgn_srl.language.endings import Rewrite, rewrites_by_ending
 from lsgn_srl.language.english.rolesets import read_table
@@ -22,20 +23,23 @@ def readings(word: str) -> list[tuple[str, str]]:
 
 
 @cache
-def _rewrites(word_class: str, last_letter: str) -> dict[str, Counter[Rewrite]]:
-    """A letter at a time, since the whole table would take a second."""
-    words = sorted((w for w in _table() if w[-1] == last_letter), key=lambda word: word[::-1])
-    pairs = (
-        (w, lemma) for w in words for lemma, found in sorted(readings(w)) if found == word_class
-    )
-    return rewrites_by_ending(pairs, _LONGEST_ENDING)
+def _backward() -> list[str]:
+    """Every form spelled backward, and sorted, so that those of one ending lie together."""
+    return sorted(word[::-1] for word in _table())
+
+
+@lru_cache(maxsize=10_000)
+def _rewrites(word_class: str, ending: str) -> Counter[Rewrite]:
+    low, high = (bisect_left(_backward(), ending[::-1] + last) for last in ("", "\U0010ffff"))
+    words = (backward[::-1] for backward in _backward()[low:high])
+    pairs = ((w, lemma) for w in words for lemma, of in sorted(readings(w)) if of == word_class)
+    return rewrites_by_ending(pairs, len(ending))[ending]
 
 
 def _by_analogy(word: str, word_class: str) -> str:
     """Undo the inflection as most of the known words with the same ending do."""
     for size in range(min(_LONGEST_ENDING, len(word)), 0, -1):
-        rewrites = _rewrites(word_class, word[-1]).get(word[-size:], Counter())
-        for rewrite, _ in rewrites.most_common():
+        for rewrite, _ in _rewrites(word_class, word[-size:]).most_common():
             if len(word) - rewrite.cut >= _SHORTEST_STEM:
                 return rewrite.apply(word)
     return word

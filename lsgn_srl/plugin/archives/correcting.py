@@ -5,9 +5,10 @@ learns, and on other text its word vectors are held to what they were. Training 
 the corrections are learned.
 """
 
+import io
 import random
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stderr
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from allennlp.models import Model
 from allennlp.nn.util import move_to_device
 from allennlp.training import GradientDescentTrainer
 from torch import Tensor
+from tqdm import trange
 
 from lsgn_srl.events import corrections
 from lsgn_srl.events.corrections import Corrected
@@ -119,7 +121,7 @@ def _train(
     optimizer = torch.optim.Adam(groups, rate)
     engine, wanted = engine_of(loaded), sum(len(item.given) for item in wrong)
     epochs_learned = 0
-    for _ in range(recipe.epochs or _EPOCHS):
+    for _ in trange(recipe.epochs or _EPOCHS, unit=" epochs", leave=False, disable=None):
         trainer = GradientDescentTrainer(
             model,
             optimizer,
@@ -129,7 +131,8 @@ def _train(
             grad_norm=1.0,
             enable_default_callbacks=False,
         )
-        trainer.train()
+        with redirect_stderr(io.StringIO()):  # It would draw a bar of its own for every epoch.
+            trainer.train()
         model.eval()
         epochs_learned = epochs_learned + 1 if _learned(engine, wrong) == wanted else 0
         if epochs_learned > _EXTRA_EPOCHS:

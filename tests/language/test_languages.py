@@ -1,0 +1,60 @@
+"""Text in other languages, on its way to a model and back."""
+
+import sys
+from dataclasses import replace
+
+import pytest
+
+from lsgn_srl import SrlError
+from lsgn_srl.events.rows import RowMaker, Surroundings
+from lsgn_srl.language.blocks import plain_blocks
+from lsgn_srl.language.detection import DETECTED, foreign_language
+from lsgn_srl.language.splitter import Splitter
+from tests.support import frame
+
+SPLITTER = Splitter(DETECTED)
+
+
+@pytest.mark.parametrize(
+    ("marked", "word"),
+    [
+        ("Elle dit qu'il a vendu le bateau.|Nous sommes partis.", "qu'"),
+        ("Er kauft z. B. Boote und Netze.|Danach fährt er nach Hause.", "Boote"),
+        ("警方逮捕了两名男子。|他们没有支付账单。", "警方"),
+        ("باعت لينا القارب إلى جارها.|ثم غادرت المدينة.", "القارب"),
+    ],
+)
+def test_words_and_sentences_follow_the_detected_language(marked, word):
+    text = marked.replace("|", " ")
+    found = SPLITTER.sentences(text)
+    assert [sentence.typed_text for sentence in found] == marked.split("|")
+    assert word in found[0].words
+    assert all(text[a:b] == w for s in found for (a, b), w in zip(s.offsets, s.words, strict=True))
+
+
+def test_a_missing_word_finder_is_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pythainlp.tokenize", None)
+    with pytest.raises(SrlError, match="pip install pythainlp"):
+        Splitter("th", is_detected=True)
+
+
+@pytest.mark.parametrize(
+    "text", ["Great pizza!", "MAYOR BLOCKS HARBOUR PLAN", "Omar Haddad, Lagos, 2019"]
+)
+def test_short_english_is_not_taken_for_foreign(text):
+    assert foreign_language(text) is None
+
+
+def test_no_english_word_list_applies():
+    """In Portuguese, "no" is "in the"."""
+    sold = replace(frame(2, "ARG2:0-2"), pos="verb")
+    sentence = replace(Splitter("pt").sentence("No porto venderam barcos"), frames=(sold,))
+    [row] = RowMaker()("", 0, sentence, Surroundings("pt", "pt"))
+    assert (row["negated"], row["lemma"], row["roleset"]) == (False, "vender", None)
+
+
+def test_a_long_paragraph_without_spaces_is_cut_at_its_full_stops():
+    text = "他们来了。" * 9_000
+    assert [text[start:end] for _, start, end, _ in plain_blocks(text)] == [text[:20_000]] * 2 + [
+        text[:5_000]
+    ]

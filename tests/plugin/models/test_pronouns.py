@@ -1,0 +1,36 @@
+"""The scorer of pronouns, by its recipe at a tiny size."""
+
+import json
+import shutil
+import sys
+
+import lsgn_srl
+from recipes import pronouns
+from tests import tiny
+from tests.support import EXPORT_2, GOLD
+
+TEXT = "Lena sold the boat. She gave up in May."
+
+
+def test_from_chains_to_a_name_that_survives_fine_tuning_and_export(cli, tmp_path, monkeypatch):
+    def step(*arguments):
+        monkeypatch.setattr(sys, "argv", ["", *map(str, arguments)])
+        pronouns.main()
+
+    def shorts(model):
+        return [row["ARG0_short"] for row in lsgn_srl.Extractor(model).from_texts([TEXT])]
+
+    monkeypatch.chdir(tmp_path)
+    sentences = [words.split() for words in ("Lena sold the boat .", "She gave up in May .")]
+    document = json.dumps({"sentences": sentences, "clusters": [[[0, 1], [5, 6]]]})
+    (tmp_path / "chains").write_text(f"{document}\n" * 8)
+    step("read", EXPORT_2, "chains", "mentions")
+    folders = dict.fromkeys(["SRL_TRAIN", "SRL_DEV"], "mentions")
+    config = tiny.read_config("pronouns/english", SRL_VECTOR_DIM=tiny.ENCODER_SIZE, **folders)
+    shutil.unpack_archive(EXPORT_2, "model")
+    step("export", tiny.train(config, tmp_path / "run"), "mentions", "model/pronouns.onnx")
+    assert (shorts(EXPORT_2), shorts("model")) == (["Lena", "she"], ["Lena", "Lena"])
+
+    cli("finetune", GOLD, "tuned", "--model", "model", "--epochs", 1)
+    cli("export", "tuned", "-o", "again")
+    assert shorts("again") == ["Lena", "Lena"]
