@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from lsgn_srl import Frame, Sentence, formats
+from lsgn_srl.formats.corpus import read_sentences
 from lsgn_srl.language.english.rolesets import inventory
 from lsgn_srl.scoring import score
 from lsgn_srl.scoring.official import CORRECT, judge
@@ -142,7 +143,7 @@ def main() -> None:
     _arguments(pairs)
     _frames(pairs, list(formats.read(options.train)))
     if options.trees:
-        treebank = list(formats.read(options.trees))
+        treebank = list(read_sentences(options.trees, "conllu", "utf-8"))
         _heads(pairs, treebank)
         _happened(pairs, treebank)
 

@@ -1,6 +1,5 @@
 """What Universal Dependencies say of each word, and whether its event happened, as layers."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -22,6 +21,7 @@ RELATION_NAMES = (
     *("conj", "cop", "det", "flat", "iobj", "mark", "nmod", "nsubj", "nummod", "obj", "punct"),
     *("root", "xcomp"),
 )
+_FUNCTION_TAGS = frozenset(["ADP", "AUX", "CCONJ", "DET", "PART", "PUNCT", "SCONJ"])
 # The names of UD's first version, and distinctions that only one of its versions makes.
 _MERGED = {
     "CONJ": "CCONJ",
@@ -56,31 +56,14 @@ def parents_of(sentence: Sentence) -> list[int] | None:
     return None if cells is None else [int(cell) - 1 for cell in cells]
 
 
-def roots(start: int, end: int, parents: Sequence[int]) -> Counter[int]:
-    """The words of a span whose parent is outside it, each with how many words it stands over.
-
-    A model's parents can form a cycle. The word through which it is entered counts as a root.
-    """
-    root_of: dict[int, int] = {}
-    for word in range(start, end):
-        path = []
-        while word not in root_of:
-            path.append(word)
-            root_of[word] = word
-            if start <= parents[word] < end:
-                word = parents[word]
-        root = root_of[word]
-        for passed in path:
-            root_of[passed] = root
-    return Counter(root_of.values())
-
-
 def head_of(start: int, end: int, tree: WordTree) -> int:
-    """The root over the most words. Among equals it is the last, and punctuation is passed over."""
-    if end - start == 1:
-        return start
-    sizes = roots(start, end, tree.parents)
-    return max(sizes, key=lambda root: (tree.tags[root] != "PUNCT", sizes[root], root))
+    """The first content word whose parent lies outside the span.
+
+    A model's tree can give a span several roots, or through a cycle none.
+    """
+    words = range(start, end)
+    roots = [word for word in words if not start <= tree.parents[word] < end] or words
+    return next((root for root in roots if tree.tags[root] not in _FUNCTION_TAGS), roots[0])
 
 
 def chances(sentence: Sentence) -> dict[int, float]:

@@ -10,6 +10,9 @@ local start = std.extVar('SRL_START');
   model+: {
     head_loss_weight: 0.3,
     happened_loss_weight: 2,
+    // These two act only at prediction.
+    least_predicate_probability: 0.02,
+    longest_stretch: 256,
     initializer: { regexes: [[$.inherited, { type: 'pretrained', weights_file_path: start + '/weights.th' }]] },
   },
 }

@@ -73,18 +73,12 @@ def test_a_bad_rating_and_trees_of_other_sentences_are_refused(tmp_path):
         list(CorpusReader(trees=str(tmp_path / "t")).read(GOLD))
 
 
-@given(st.lists(st.integers(-1, 7), min_size=8, max_size=8), st.integers(0, 3), st.integers(4, 8))
-def test_roots_against_climbing(parents, start, end):
-    def climb(word):
-        for _ in range(8):
-            if not start <= parents[word] < end:
-                return word
-            word = parents[word]
-        return "cycle"
-
-    tops, found = [climb(word) for word in range(start, end)], trees.roots(start, end, parents)
-    assert sum(found.values()) == end - start
-    assert all(found[top] == tops.count(top) for top in tops if top != "cycle")
+@pytest.mark.parametrize(
+    "parents", [[3, 3, 3, -1], [-1, 3, 3, -1], [2, 2, 3, 2]], ids=["one root", "two", "a cycle"]
+)
+def test_the_head_is_a_content_word(parents):
+    tree = trees.WordTree(parents, [], ["ADP", "DET", "PUNCT", "PROPN"])
+    assert trees.head_of(0, 4, tree) == 3 and trees.head_of(1, 2, tree) == 1
 
 
 def test_a_headline_keeps_its_labels():

@@ -9,7 +9,7 @@ from recipes import pronouns
 from tests import tiny
 from tests.support import EXPORT_2, GOLD
 
-TEXT = "Lena sold the boat. She gave up in May."
+TEXT = "Omar sold the boat. He gave up in May."
 
 
 def test_from_chains_to_a_name_that_survives_fine_tuning_and_export(cli, tmp_path, monkeypatch):
@@ -21,7 +21,7 @@ def test_from_chains_to_a_name_that_survives_fine_tuning_and_export(cli, tmp_pat
         return [row["ARG0_short"] for row in lsgn_srl.Extractor(model).from_texts([TEXT])]
 
     monkeypatch.chdir(tmp_path)
-    sentences = [words.split() for words in ("Lena sold the boat .", "She gave up in May .")]
+    sentences = [words.split() for words in ("Omar sold the boat .", "He gave up in May .")]
     document = json.dumps({"sentences": sentences, "clusters": [[[0, 1], [5, 6]]]})
     (tmp_path / "chains").write_text(f"{document}\n" * 8)
     step("read", EXPORT_2, "chains", "mentions")
@@ -29,8 +29,8 @@ def test_from_chains_to_a_name_that_survives_fine_tuning_and_export(cli, tmp_pat
     config = tiny.read_config("pronouns/english", SRL_VECTOR_DIM=tiny.ENCODER_SIZE, **folders)
     shutil.unpack_archive(EXPORT_2, "model")
     step("export", tiny.train(config, tmp_path / "run"), "mentions", "model/pronouns.onnx")
-    assert (shorts(EXPORT_2), shorts("model")) == (["Lena", "she"], ["Lena", "Lena"])
+    assert (shorts(EXPORT_2), shorts("model")) == (["Omar", "he"], ["Omar", "Omar"])
 
     cli("finetune", GOLD, "tuned", "--model", "model", "--epochs", 1)
     cli("export", "tuned", "-o", "again")
-    assert shorts("again") == ["Lena", "Lena"]
+    assert shorts("again") == ["Omar", "Omar"]
