@@ -40,6 +40,7 @@ def decode(text, senses, pairs, settings=SETTINGS):
         "pair_scores": numpy.array(scores, dtype="float32"),
         "sense_scores": numpy.array([[[senses.get(name, -50) for name in names]]]),
         "classes": numpy.array([[0]]),
+        "word_vectors": numpy.zeros((1, len(words), 2)),
     }
     [frames] = decode_graph(settings, outputs, [Example(Sentence(words))])
     return Sentence(words, frames)

@@ -3,7 +3,8 @@
 import logging
 import os
 import re
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import safetensors.torch
@@ -17,11 +18,30 @@ IN_ARCHIVE = "archive:encoder"
 ENCODER_FOLDER = "encoder"
 _SAFETENSORS = "model.safetensors"
 _ONLY_THE_POOLER = re.compile(r"newly initialized: \[('[\w.]*pooler\.[\w.]+',? ?)+\]")
+# A row of the table that transformers 5 prints in place of that sentence.
+_LACKED_WEIGHT = re.compile(r"^(?![\w.]*pooler\.)\S+ +\|.*(MISSING|MISMATCH|CONVERSION)", re.M)
 
-# The pooler is never used, so a warning that a checkpoint lacks it would only alarm.
-logging.getLogger("transformers.modeling_utils").addFilter(
-    lambda record: not _ONLY_THE_POOLER.search(record.getMessage())
-)
+
+def _is_worth_a_warning(record: logging.LogRecord) -> bool:
+    """The pooler is never used, nor what a checkpoint has beyond the encoder."""
+    message = record.getMessage()
+    if "LOAD REPORT" in message:
+        return bool(_LACKED_WEIGHT.search(message))
+    return not _ONLY_THE_POOLER.search(message)
+
+
+logging.getLogger("transformers.modeling_utils").addFilter(_is_worth_a_warning)
+
+
+@contextmanager
+def _no_loading_bar() -> Iterator[None]:
+    """That of transformers 5 lasts a blink. A download's bar is the hub's own, and stays."""
+    set_hook = getattr(transformers.logging, "set_tqdm_hook", lambda _: None)
+    before = set_hook(lambda bar, args, kwargs: bar(*args, **kwargs | {"disable": True}))
+    try:
+        yield
+    finally:
+        set_hook(before)
 
 
 def _from_safetensors(name: str, revision: str | None, local_files_only: bool, **more: Any) -> Any:
@@ -41,7 +61,8 @@ def _load(kind: Any, name: str, **settings: Any) -> Any:
             return _from_safetensors(name, **settings)
     if kind is transformers.AutoModel and int(transformers.__version__.partition(".")[0]) >= 5:
         settings.setdefault("dtype", "float32")  # It would keep the type that a checkpoint has.
-    loaded = kind.from_pretrained(name, **settings)
+    with _no_loading_bar():
+        loaded = kind.from_pretrained(name, **settings)
     # Where its files are missing, transformers 5 makes a tokenizer of the control pieces alone.
     if kind is transformers.AutoTokenizer and len(loaded) <= len(loaded.all_special_tokens) + 1:
         raise OSError("its tokenizer's files are missing")

@@ -1,8 +1,10 @@
 import json
+import logging
 import shutil
 
 import pytest
 import torch
+import transformers
 from allennlp.data import Vocabulary
 
 from lsgn_srl import Sentence, SrlError
@@ -110,3 +112,11 @@ def test_a_full_cache_is_used_without_asking_the_hub():
             return "cache" if local_files_only else "network"
 
     assert from_pretrained(Cached, "some/model") == "cache"
+
+
+def test_only_weights_that_are_missing_get_a_warning(encoder, caplog, capfd, monkeypatch):
+    monkeypatch.setattr(logging.getLogger("transformers"), "propagate", True)
+    from_pretrained(transformers.AutoModel, str(encoder), num_hidden_layers=1)
+    assert "LOAD REPORT" not in caplog.text and "Loading" not in capfd.readouterr().err
+    from_pretrained(transformers.AutoModel, str(encoder), num_hidden_layers=3)
+    assert "encoder.layer.2" in caplog.text
