@@ -1,6 +1,8 @@
 """Rows as CSV, XLSX, Parquet or JSON lines."""
 
 import csv
+import errno
+import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -85,6 +87,12 @@ def _write_workbook(rows: Iterable[Row], columns: Columns, path: Path, report: R
                 )
         with ZipFile(path, "w", ZIP_DEFLATED) as archive:
             ExcelWriter(book, archive).write_data()
+    except Exception as error:
+        # Where lxml is installed it does the writing, and reports a full disk as "IO_ENOSPC".
+        if (named := re.fullmatch("IO_(E[A-Z]+)", str(error))) and hasattr(errno, named[1]):
+            number = getattr(errno, named[1])
+            raise OSError(number, os.strerror(number)) from error
+        raise
     finally:  # On a full disk, a sheet left open would fail again as it is collected, and loudly.
         for unfinished in (sheet for sheet in book.worksheets if not sheet.closed):
             for stream in unfinished._rows, unfinished._writer:
