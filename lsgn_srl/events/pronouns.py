@@ -132,6 +132,16 @@ def scorer_inputs(
     }
 
 
+def _of_one_kind(named: Mapping[Mention, tuple[str, ...]]) -> dict[Mention, tuple[str, ...]]:
+    """A name that is mostly "she" is not also "he", and so on."""
+    uses = Counter((entity, mention.kind) for mention, entity in named.items())
+    return {
+        mention: entity
+        for mention, entity in named.items()
+        if uses[entity, mention.kind] == max(uses[entity, kind] for kind in _KINDS)
+    }
+
+
 class PronounResolver:
     """``graph`` is the scorer as ONNX, which was trained on the vectors of one model."""
 
@@ -160,9 +170,10 @@ class PronounResolver:
             for entity, share in passed_on.items():
                 if (belief := share * float(probabilities[row, column])) > _NEGLIGIBLE / 10:
                     beliefs[pronoun][entity] += belief
-        return {
-            (mentions[pronoun].sentence, mentions[pronoun].word): entity
+        sure = {
+            mentions[pronoun]: entity
             for pronoun, found in beliefs.items()
             for entity, belief in found.items()
             if belief > _SURE
         }
+        return {mention[:2]: entity for mention, entity in _of_one_kind(sure).items()}
