@@ -39,7 +39,7 @@ def _text(part: Any, encoding: str) -> str:
         text = content.decode(part.get_content_charset() or encoding, "replace")
     except LookupError:
         text = content.decode(encoding, "replace")
-    return text.replace("\r\n", "\n")
+    return re.sub(r"\r\n?", "\n", text)
 
 
 def _body(path: PathLike, message: Any, encoding: str) -> Document:

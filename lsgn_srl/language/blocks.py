@@ -78,9 +78,11 @@ def bounded(text: str, block: Block) -> Iterator[Block]:
     yield Block(block.kind, start, block.end)
 
 
-def plain_blocks(text: str) -> Iterator[Block]:
+def plain_blocks(text: str, *, with_rules: bool = False) -> Iterator[Block]:
     for is_break, group in groupby(_LINE.finditer(text), _is_break):
-        if not is_break:
+        if is_break and with_rules:
+            yield from (Block(PARAGRAPH, *line.span()) for line in group if line[0].strip())
+        elif not is_break:
             lines = list(group)
             starts = [(lines[i].start(), kind) for i, kind in _kinds([line[0] for line in lines])]
             for (start, kind), (end, _) in pairwise([*starts, (lines[-1].end(), "")]):

@@ -24,6 +24,7 @@ _ENCODED_DATA = re.compile(
 )
 LINE_TAGS = re.compile(r"(?:</?(?:br|p|div|li|ul|ol|hr|h[1-6])(?:\s[^<>]{0,500})?/?>\s*)+", re.I)
 _WORD_TAG = re.compile(r"</?(?:[biu]|em|strong|a|span|font)(?:\s+\w+=[^<>]{0,2000})?/?>", re.I)
+_TERMINAL_CODE = re.compile(r"\x1b\[[\d;]*m|\x00")
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#x[\da-f]{1,6}|[a-z]\w{1,9});", re.I)
 _CITATIONS = re.compile(rf"(?<=\S) ?{CITATION}(?:(?:[-–]|, ?)?{CITATION})*")
 _UNSEEN = re.compile(rf"\u00ad{_NEW_LINE}|[{INVISIBLE}]")
@@ -91,6 +92,7 @@ class Cleaner:
         prose.substitute(_ENCODED_DATA, _STOP)
         prose.substitute(LINE_TAGS, _line_break)
         prose.substitute(_WORD_TAG, "")
+        prose.substitute(_TERMINAL_CODE, "")
         prose.substitute(_ENTITY, lambda match: html.unescape(match[0]))
         prose.substitute(_CITATIONS, lambda match: " " * match.string[match.end() :][:1].isalnum())
         if not prose.text.isascii():

@@ -105,7 +105,7 @@ class Splitter:
     def each_sentence(self, text: str) -> Iterator[Sentence]:
         """Sentences end at their punctuation, and with their paragraph, heading or list item."""
         splitter = self.suited_to(text)
-        for _, start, end, _ in plain_blocks(text):
+        for _, start, end, _ in plain_blocks(text, with_rules=True):
             offsets = [Span(start + a, start + b) for a, b in splitter.words(text[start:end])]
             for first, last in pairwise(_bounds_in_block(text, offsets, splitter.language)):
                 yield sentence_at(text, offsets[first:last])
@@ -117,7 +117,7 @@ class Splitter:
 def sentence_starts(text: str, offsets: Sequence[Span], language: str) -> Iterator[int]:
     """Among a text's words that are known already, those after the first that begin a sentence."""
     word_starts = [offset.start for offset in offsets]
-    for block in plain_blocks(text):
+    for block in plain_blocks(text, with_rules=True):
         first, last = (bisect_left(word_starts, edge) for edge in (block.start, block.end))
         bounds = _bounds_in_block(text, offsets[first:last], language)
         yield from (first + index for index in bounds[:-1] if first + index)

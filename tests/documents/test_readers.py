@@ -187,6 +187,8 @@ def test_what_cannot_be_read_is_named(read, name, content, cause, monkeypatch):
             "It sold in 1914.[1] Omar paid [2].[3]Many left.",
             "It sold in 1914.|Omar paid.|Many left.",
         ),
+        ("a.txt", "\x1b[1;32mIda paid.\x1b[0m Omar left.", "Ida paid.|Omar left."),
+        ("a.eml", "From: Ida\r\rIda paid.\r\r> Omar left.\r", "Ida paid."),
         ("a.txt", "I didn&#39;t pay.<br /><br />Ida did", "I didn't pay.|Ida did"),
         (
             "a.txt",
@@ -194,7 +196,7 @@ def test_what_cannot_be_read_is_named(read, name, content, cause, monkeypatch):
             "See this:|Ida left.",
         ),
     ],
-    ids=range(12),
+    ids=range(14),
 )
 def test_what_the_model_sees(read, name, text, expected):
     assert "|".join(seen(*read(name, text))) == expected
