@@ -2,6 +2,7 @@
 
 import logging
 import os
+import secrets
 import site
 import subprocess
 import sys
@@ -76,12 +77,15 @@ def _local_ray(ray: Any, cpus: int, gpu: int | None = None) -> Iterator[None]:
     statistics off, unless a file in the home folder tells it. So its own processes get a home with
     that file, and the workers get the user's home back.
     """
+    # Ray would leave its token in that home, where the workers cannot find it.
+    os.environ.setdefault("RAY_AUTH_TOKEN", secrets.token_hex(32))
     homes = {name: str(Path.home()) for name in ("HOME", "USERPROFILE")}
     with tempfile.TemporaryDirectory(prefix="lsgn-srl-ray-") as home:
         Path(home, "ray_bootstrap_config.yaml").write_text("provider: {type: local}\n")
         variables = dict.fromkeys(homes, home) | {
             "PYTHONUSERBASE": site.getuserbase(),
             "RAY_USAGE_STATS_ENABLED": "0",
+            "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # On any platform: use the loopback address.
         }
         if gpu is not None:  # Counted among those that this process can see.
             visible = os.environ.get("CUDA_VISIBLE_DEVICES")
@@ -89,7 +93,8 @@ def _local_ray(ray: Any, cpus: int, gpu: int | None = None) -> Iterator[None]:
                 raise SrlError(f"no device cuda:{gpu}: CUDA_VISIBLE_DEVICES is {visible!r}")
             variables["CUDA_VISIBLE_DEVICES"] = visible.split(",")[gpu] if visible else str(gpu)
         earlier = _descendants()
-        with patch.dict(os.environ, variables):
+        loopback = patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False, create=True)
+        with patch.dict(os.environ, variables), loopback:
             ray.init(
                 "local",
                 num_cpus=cpus,

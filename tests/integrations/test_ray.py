@@ -32,7 +32,10 @@ def test_a_job_that_is_killed_and_run_again_loses_and_doubles_nothing(tmp_path):
     with subprocess.Popen(
         [*command, "-o", out, "--workers", "2"], start_new_session=True
     ) as process:
+        deadline = time.monotonic() + 180
         while not list(out.glob("part-*")):
+            if time.monotonic() > deadline:
+                process.kill()
             assert process.poll() is None
             time.sleep(0.01)
         started = psutil.Process(process.pid).children(recursive=True)
@@ -82,6 +85,7 @@ def test_a_running_cluster_gives_the_rows_of_one_process(cli, refusal, tmp_path)
     command = ["extract", tmp_path / "in.txt", "--model", EXPORT_2]
     with _local_ray(ray, 2):
         address = ["--ray", ray.get_runtime_context().gcs_address]
+        assert address[1].startswith("127.0.0.1:")
         # A second process, since this one is the cluster's first driver.
         found = run([*LSGN_SRL, *command, *address]).stdout
     assert found.splitlines() == cli(*command).out.splitlines() and found.count("Lena") >= 6
