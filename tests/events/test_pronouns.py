@@ -1,3 +1,6 @@
+from lsgn_srl.events.pronouns import Mention, _of_one_kind
+
+
 def test_a_name_keeps_only_its_commonest_pronoun():
     kinds = ["she", "he", "she", "he"]
     names = [("Ida",), ("Ida",), ("Ida",), ("Omar",)]

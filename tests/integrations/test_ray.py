@@ -87,7 +87,8 @@ def test_a_running_cluster_gives_the_rows_of_one_process(cli, refusal, tmp_path)
         address = ["--ray", ray.get_runtime_context().gcs_address]
         assert address[1].startswith("127.0.0.1:")
         # A second process, since this one is the cluster's first driver.
-        found = run([*LSGN_SRL, *command, *address]).stdout
+        on_loopback = os.environ | {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
+        found = run([*LSGN_SRL, *command, *address], env=on_loopback).stdout
     assert found.splitlines() == cli(*command).out.splitlines() and found.count("Lena") >= 6
     assert "say --device cuda" in refusal(*command, *address, "--device", "cuda:1")
 
