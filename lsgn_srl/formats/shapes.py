@@ -1,9 +1,9 @@
 """The fields of an answer, stated once: for the type checker, and for the server's reference.
 
-A field that would be ``None`` is left out.
+A field that would be ``None`` is left out. Pydantic 1.8 cannot read ``X | None``.
 """
 
-from typing import Any
+from typing import Any, Optional
 
 from typing_extensions import TypedDict
 
@@ -18,10 +18,10 @@ class _Argument(TypedDict):
 
 
 class Argument(_Argument, total=False):
-    score: float | None
-    head: int | None
-    meaning: str | None
-    verbnet: str | None
+    score: Optional[float]
+    head: Optional[int]
+    meaning: Optional[str]
+    verbnet: Optional[str]
 
 
 class _Frame(TypedDict):
@@ -33,13 +33,13 @@ class _Frame(TypedDict):
 
 
 class Frame(_Frame, total=False):
-    score: float | None
-    sense: str | None
-    lemma: str | None
-    pos: str | None
-    gloss: str | None
-    happened: float | None
-    approximate: bool | None
+    score: Optional[float]
+    sense: Optional[str]
+    lemma: Optional[str]
+    pos: Optional[str]
+    gloss: Optional[str]
+    happened: Optional[float]
+    approximate: Optional[bool]
 
 
 class _Answer(TypedDict, total=False):

@@ -3,5 +3,5 @@
 from importlib.util import find_spec
 
 # AllenNLP's --include-package imports every submodule, and FastAPI is only an extra.
-if find_spec("fastapi_offline") is None:
+if not (find_spec("fastapi") and find_spec("fastapi_offline")):
     __path__ = []

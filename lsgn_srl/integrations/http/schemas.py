@@ -1,6 +1,9 @@
-"""The shapes of requests and replies, and the OpenAPI document that they make."""
+"""The shapes of requests and replies, and the OpenAPI document that they make.
 
-from typing import Any, Literal, Union
+They say ``Optional`` and ``Union`` for Pydantic 1.8, which AllenNLP's pins bring on Python 3.10.
+"""
+
+from typing import Any, Literal, Optional, Union
 
 from fastapi import Body, FastAPI, Query
 from pydantic import BaseModel, Field, StrictInt, StrictStr, ValidationError, create_model
@@ -30,22 +33,24 @@ class LabelRequest(BaseModel):
     sentence: str = Field("", description="Taken as one sentence")
     tokens: list[str] = Field([], description="Words, kept exactly as given")
     text: str = Field("", description="Split into sentences")
-    predicates: list[int] | None = Field(None, description="Exactly these frames come back")
-    parse: str | None = Field(None, description="A bracketed tree, for a tagger's constraints")
+    predicates: Optional[list[int]] = Field(None, description="Exactly these frames come back")
+    parse: Optional[str] = Field(None, description="A bracketed tree, for a tagger's constraints")
     id: Any = Field(None, description="Copied to the answer")
 
 
 class Document(BaseModel):
     text: StrictStr
-    id: StrictStr | StrictInt | None = Field(None, description="By default its index in the list")
+    id: Union[StrictStr, StrictInt, None] = Field(
+        None, description="By default its index in the list"
+    )
 
 
 class ExtractRequest(BaseModel):
     """It has `text`, or `documents`."""
 
-    text: StrictStr | None = None
-    id: StrictStr | StrictInt | None = None
-    documents: list[Document] | None = None
+    text: Optional[StrictStr] = None
+    id: Union[StrictStr, StrictInt, None] = None
+    documents: Optional[list[Document]] = None
     rows: Literal["events", "arguments"] = "events"
     only: list[Literal["verbs", "nouns", "adjectives"]] = []
     min_score: float = Field(0.0, ge=0, le=1)
@@ -68,11 +73,11 @@ def extract_request(value: Any) -> ExtractRequest:
 
 
 def _row_model(name: str, rows: str) -> Any:
-    fields: Any = {column: (kind | None, ...) for column, kind in COLUMNS[rows].items()}
+    fields: Any = {column: (Optional[kind], ...) for column, kind in COLUMNS[rows].items()}
     return create_model(name, **fields)
 
 
-_Rows: Any = _row_model("EventRow", "events") | _row_model("ArgumentRow", "arguments")
+_Rows: Any = Union[_row_model("EventRow", "events"), _row_model("ArgumentRow", "arguments")]
 _Answer: Any = shapes.Sentence, shapes.Text, shapes.Error
 
 
@@ -91,7 +96,9 @@ def openapi(version: str) -> dict[str, Any]:
         return {200: {"model": model, "content": {name: {} for name in other_types}}, **_REFUSALS}
 
     @app.post("/label", responses=replies(Union[answer, list[answer]]))
-    def label(body: LabelRequest | list[LabelRequest] = Body(examples=[{"text": _EXAMPLE}])) -> Any:
+    def label(
+        body: Union[LabelRequest, list[LabelRequest]] = Body(examples=[{"text": _EXAMPLE}]),
+    ) -> Any:
         """Label a request, or a list of them. In a list, a bad one gets an error in its place."""
 
     @app.post("/extract", responses=replies(Table, "text/csv"))
