@@ -103,6 +103,10 @@ def test_contracted_modals(text, modal):
         ("We never, ever stay", [frame(4, "A0:0-1 AM-TMP:1-4")], [True]),
         ("No country helps more than ours", [frame(2, "A0:0-2 AM-EXT:3-6")], [False]),
         ("No fewer than six left", [frame(4, "A0:0-4")], [False]),
+        ("It was signed by no one", [frame(2, "A1:0-1 A0:3-6")], [True]),
+        ("It was signed by no fewer than six", [frame(2, "A1:0-1 A0:3-8")], [False]),
+        ("Nor has Ida paid", [frame(3, "A0:2-3")], [True]),
+        ("Neither oars nor boats that sank", [frame(5, "A1:3-4 R-A1:4-5")], [False]),
         ("Ida found no boats", [frame(1, "A0:0-1 A1:2-4")], [True]),
         ("Ida said nobody came", [frame(1, "A0:0-1 A1:2-4"), frame(3, "A1:2-3")], [False, True]),
         (

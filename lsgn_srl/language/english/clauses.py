@@ -13,6 +13,9 @@ _NEGATIVE = re.compile(r"(nobody|no[ -]one|none|nothing|neither|no|not one)(?![\
 _ONLY_SEEMS_NEGATIVE = re.compile(
     r"(no|none|nothing) (fewer|less|more|other) than|nothing but|(not|n't) (only|just|merely)\b"
 )
+_BEFORE_AN_INVERTED_SUBJECT = re.compile(
+    r"nor (do|does|did|am|is|are|was|were|has|have|had|can|could|will|would|shall|should|may|must)"
+)
 _COMPARISON = re.compile(r"\b(more|less|\w+er) than\b")
 _MODALS = {"wo": "will", "'ll": "will", "ll": "will", "ca": "can", "sha": "shall", "'d": "would"}
 _PASSIVE_AUXILIARIES = frozenset(
@@ -30,7 +33,7 @@ def full_modal(word: str) -> str:
 
 
 def _is_negative_phrase(sentence: Sentence, frame: Frame, argument: Argument) -> bool:
-    text = _plain(sentence.words[argument.start : argument.end][:3])
+    text = _plain(sentence.words[argument.start : argument.end][:4]).removeprefix("by ")
     if not _NEGATIVE.match(text) or _ONLY_SEEMS_NEGATIVE.match(text):
         return False
     others = (other for other in sentence.frames if other.predicate != frame.predicate)
@@ -66,6 +69,10 @@ def is_negated(sentence: Sentence, frame: Frame) -> bool:
         kind = roles.modifier(argument.role)
         if kind is None and _is_negative_phrase(sentence, frame, argument):
             return not is_negative_comparison(sentence, frame)
+        before = _plain(sentence.words[: argument.start][-2:])
+        is_subject = kind is None and argument.end == frame.predicate
+        if is_subject and _BEFORE_AN_INVERTED_SUBJECT.fullmatch(before):
+            return True
         denies = kind == "NEG" or (kind and opening.partition(" ")[0] in ("never", "nor"))
         if denies and not _ONLY_SEEMS_NEGATIVE.match(opening):
             return True
