@@ -19,8 +19,10 @@ def test_config(name, encoder, tmp_path):
     size = 300 if name.startswith("span_graph") or name.endswith("ewt") else 100
     vectors = tiny.write_vectors(tmp_path / "vectors.txt", size)
     files = {"SRL_VECTORS": vectors, "SRL_HEAD_VECTORS": vectors, **tiny.write_elmo(tmp_path)}
-    if name.endswith("_stage2"):
-        first = tiny.shrink(tiny.read_config(name.removesuffix("_stage2")), encoder)
+    if "_stage" in name:
+        first = tiny.shrink(tiny.read_config(name.partition("_stage")[0]), encoder)
+        if not name.endswith("2"):
+            first["model"].update(head_loss_weight=1, happened_loss_weight=1)
         files["SRL_START"] = tmp_path / "start"
         shutil.unpack_archive(tiny.train(first, tmp_path / "first"), files["SRL_START"])
     config = tiny.shrink(tiny.read_config(name, **files), encoder)
