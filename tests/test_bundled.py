@@ -132,3 +132,26 @@ def test_each_finds_an_argument_of_over_30_tokens(each):
     arguments = verbs_of(each, f"Lena said that {clause}.")["said"]["arguments"]
     assert [a["text"] for a in arguments] == ["Lena", f"that {clause}"]
     assert arguments[1]["end"] - arguments[1]["start"] > 30
+
+
+def test_each_gives_heads_and_whether_it_happened(each):
+    verbs = verbs_of(each, "The new minister refused to raise taxes.")
+    assert verbs["refused"]["happened"] > 0.5 > verbs["raise"]["happened"]
+    assert verbs["refused"]["arguments"][0]["head"] == 2
+
+
+def test_fast_follows_names_and_pronouns():
+    text = "Ada Okafor opened the harbour. She thanked the builders. Ms Okafor left the town."
+    rows = lsgn_srl.Extractor(only="verbs").from_texts([text])
+    assert [row["ARG0_short"] for row in rows] == ["Ada Okafor"] * 3
+
+
+def test_multilingual_reads_each_document_in_its_language():
+    texts = ["El ayuntamiento vendió el barco ayer.", "Der Mieter bezahlte die Rechnung nicht."]
+    rows = lsgn_srl.Extractor("multilingual", only="verbs").from_texts(texts)
+    names = ("language", "lemma", "roleset", "ARG0_short", "negated")
+    assert [[row[name] for name in names] for row in rows] == [
+        ["es", "vender", None, "ayuntamiento", False],
+        ["de", "bezahlen", None, "mieter", True],
+    ]
+    assert sum(f.stat().st_size for f in bundled.NAMED["multilingual"].rglob("*")) <= 20_000_000

@@ -10,10 +10,9 @@ from lsgn_srl.io.tars import unpacked
 
 #: The default model.
 ENGLISH = Path(__file__).with_name("english")
-MODELS = {
-    "fast": ENGLISH,
-    **{name: ENGLISH.with_name(name) for name in ("accurate", "multilingual")},
-}
+#: Those that know PropBank's English rolesets.
+MODELS = {"fast": ENGLISH, "accurate": ENGLISH.with_name("accurate")}
+NAMED = MODELS | {"multilingual": ENGLISH.with_name("multilingual")}
 
 # A wheel has the configs in this folder. A checkout has them at its top level.
 CONFIGS = Path(__file__).with_name("training_configs")
@@ -23,7 +22,7 @@ if not CONFIGS.exists():
 
 def is_name(model: PathLike | None) -> bool:
     """Whether this names a bundled model. A file or a model's folder of the same name wins."""
-    if model not in MODELS:
+    if model not in NAMED:
         return model is None
     return not (os.path.isfile(str(model)) or Path(str(model), "config.json").exists())
 
@@ -31,7 +30,7 @@ def is_name(model: PathLike | None) -> bool:
 def locate(model: PathLike | None) -> str:
     """The path or the URL that a model's name stands for."""
     if is_name(model):
-        return str(MODELS.get(str(model), ENGLISH))
+        return str(NAMED.get(str(model), ENGLISH))
     # A run's folder stands for its archive, unless it still has its weights.
     archive = Path(str(model), "model.tar.gz")
     return str(archive if archive.is_file() and not any(archive.parent.glob("*.th")) else model)

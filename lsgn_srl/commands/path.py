@@ -7,7 +7,7 @@ import argparse
 
 from lsgn_srl import bundled
 
-_PATHS = {"model": bundled.ENGLISH, **bundled.MODELS, "configs": bundled.CONFIGS}
+_PATHS = {"model": bundled.ENGLISH, **bundled.NAMED, "configs": bundled.CONFIGS}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

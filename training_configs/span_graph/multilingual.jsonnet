@@ -22,6 +22,8 @@ english('FacebookAI/xlm-roberta-base', 'e73636d4f797dec63c3081bb6ed5c7b0bb3f2089
     happened_loss_weight: 2,
     imitation_loss_weight: 4,
     longest_stretch: 256,
+    // It acts only at prediction. In other languages the model is too shy without it.
+    null_score: -1,
   },
   data_loader+: { batch_sampler+: { max_tokens: 400 } },
   trainer+: {
