@@ -28,10 +28,14 @@ def _holds(extractor: lsgn_srl.Extractor, case: dict[str, Any]) -> bool:
                 case.get("sense", frame.roleset) == frame.roleset and texts >= case["has"].items()
             )
         return False
+    if "happened" in case:  # The network's own answer, which users get in English alone.
+        [example] = engine.job({"text": case["text"]}).examples
+        [reading] = engine.read([example])
+        chances = {example.sentence.words[f.predicate]: f.happened for f in reading.frames}
+        chance = chances.get(case["verb"])
+        return chance is not None and (chance >= 0.5) == case["happened"]
     for row in (r for r in extractor.from_texts([case["text"]]) if r["predicate"] == case["verb"]):
         is_low = row["happened"] is not None and row["happened"] < 0.5
-        if "happened" in case:
-            return row["happened"] is not None and is_low != case["happened"]
         row["negated"] |= is_low and case["expect"].get("negated", False)
         return row.items() >= case["expect"].items()
     return False

@@ -148,10 +148,16 @@ def test_fast_follows_names_and_pronouns():
 
 def test_multilingual_reads_each_document_in_its_language():
     texts = ["El ayuntamiento vendió el barco ayer.", "Der Mieter bezahlte die Rechnung nicht."]
-    rows = lsgn_srl.Extractor("multilingual", only="verbs").from_texts(texts)
+    extractor = lsgn_srl.Extractor("multilingual", only="verbs")
+    rows = list(extractor.from_texts(texts))
     names = ("language", "lemma", "roleset", "ARG0_short", "negated")
     assert [[row[name] for name in names] for row in rows] == [
         ["es", "vender", None, "ayuntamiento", False],
         ["de", "bezahlen", None, "mieter", True],
     ]
+    assert [row["happened"] for row in rows] == [None, None]
+    engine = extractor.engine
+    for text, is_given in (texts[0], False), ("The council sold the boat yesterday.", True):
+        [sentence] = engine.label(engine.job({"text": text}).examples)
+        assert [frame.happened is not None for frame in sentence.frames] == [is_given]
     assert sum(f.stat().st_size for f in bundled.NAMED["multilingual"].rglob("*")) <= 20_000_000

@@ -90,7 +90,8 @@ def section_rows(
         if reading.fault is not None:
             tally.problem(_blamed(document, index, reading.fault))
             continue
-        labelled[index] = replace(located.sentence, frames=reading.frames)
+        frames = engine.trusted(reading.frames, document.language or section.rules)
+        labelled[index] = replace(located.sentence, frames=frames)
         if reading.tree is not None and reading.vectors is not None:
             parsed[index] = Parsed(labelled[index], reading.tree, reading.vectors)
     scorer = engine.backend.pronoun_scorer if parsed else None

@@ -90,10 +90,10 @@ def _predicate_cells(
     verb, word = frame.verb or Frame.bare(frame.predicate).verb, sentence.words[frame.predicate]
     modals = [_text(sentence, pieces) for role, pieces in present if column_of(role) == "modal"]
     negated = any(roles.modifier(role) == "NEG" for role, _ in present)
-    happened = None if frame.happened is None else round(frame.happened, 4)
     if around.rules == ENGLISH:
         modals, negated = [*map(clauses.full_modal, modals)], clauses.is_negated(sentence, frame)
-        happened = None if clauses.is_negative_comparison(sentence, frame) else happened
+    is_comparison = around.rules == ENGLISH and clauses.is_negative_comparison(sentence, frame)
+    happened = None if frame.happened is None or is_comparison else round(frame.happened, 4)
     lemma = frame.lemma
     if lemma is None and frame.pos:
         lemma = verb_lemma(word, around.rules) if frame.pos == "verb" else word.lower()

@@ -12,7 +12,7 @@ from lsgn_srl.labelling.batching import cost, group_by_length
 from lsgn_srl.labelling.memory import OutOfMemory
 from lsgn_srl.labelling.requests import Job, make_job
 from lsgn_srl.labelling.settings import Settings
-from lsgn_srl.language.detection import DETECTED
+from lsgn_srl.language.detection import DETECTED, ENGLISH, language_of
 from lsgn_srl.language.splitter import Splitter
 from lsgn_srl.structures import Frame, Sentence
 from lsgn_srl.structures.example import Example
@@ -99,9 +99,19 @@ class Engine:
         in_order = iter(readings)
         return [stretches.join(cut, list(islice(in_order, len(cut)))) for cut in cuts]
 
+    def trusted(self, frames: tuple[Frame, ...], language: str) -> tuple[Frame, ...]:
+        """A model for any language learns ``happened`` in English, and often errs elsewhere."""
+        if self.backend.language != DETECTED or language == ENGLISH:
+            return frames
+        return tuple(replace(frame, happened=None) for frame in frames)
+
     def shown(self, example: Example, reading: Reading) -> Sentence:
         """The example's sentence with the predicted frames in place of its own."""
-        return replace(example.sentence, frames=tuple(filter(self._shows, reading.frames)))
+        language = self.settings.language or self.backend.language
+        if language == DETECTED:
+            language = language_of(" ".join(example.sentence.words))
+        frames = self.trusted(reading.frames, language)
+        return replace(example.sentence, frames=tuple(filter(self._shows, frames)))
 
     def label(self, examples: Sequence[Example]) -> list[Sentence]:
         return list(map(self.shown, examples, self.read(examples)))
