@@ -11,6 +11,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 from pathlib import Path
 
@@ -54,6 +55,7 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as dist:
         subprocess.run([sys.executable, "-m", "build", "--quiet", "-o", dist, ROOT], check=True)
         sources = [str(next(Path(dist).glob("*.whl"))), f"git+{ROOT.as_uri()}"]
-        results = [check(python, sources[0], light=True) for python in sys.argv[1:]]
-        results += [check(*pair) for pair in product(sys.argv[1:], sources)]
+        cases = [*product(sys.argv[1:], sources), *product(sys.argv[1:], sources[:1], [True])]
+        with ThreadPoolExecutor(2) as pool:
+            results = list(pool.map(lambda case: check(*case), cases))
     sys.exit(not all(results))
