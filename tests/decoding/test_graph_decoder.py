@@ -42,8 +42,8 @@ def decode(text, senses, pairs, settings=SETTINGS):
         "classes": numpy.array([[0]]),
         "word_vectors": numpy.zeros((1, len(words), 2)),
     }
-    [frames] = decode_graph(settings, outputs, [Example(Sentence(words))])
-    return Sentence(words, frames)
+    [reading] = decode_graph(settings, outputs, [Example(Sentence(words))])
+    return Sentence(words, reading.frames)
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """Offsets lead to the words as they were typed, whatever was cleaned away."""
 
 import unicodedata
+from types import SimpleNamespace
 
 from hypothesis import given
 from hypothesis import strategies as st
@@ -17,6 +18,7 @@ from lsgn_srl.structures.reading import Reading
 from tests.support import frame
 
 SPLITTER = Splitter("en")
+ENGINE = SimpleNamespace(trusted=lambda frames, language: frames)
 WORDS = ["confirmed", "offices", "cafés", "approved", "naïve", "flowers", "한국어", "🐈"]
 
 
@@ -55,6 +57,6 @@ def test_source_offsets_give_the_argument_as_typed(data, markdown):
     [located] = sentences_of(document, SPLITTER)
     reading = Reading((frame(0, f"ARG1:{first + 1}-{last + 2}"),))
     section = Section(document, "en", {1: located})
-    [row] = section_rows(None, RowMaker("arguments"), section, [reading], Tally(raise_error))
+    [row] = section_rows(ENGINE, RowMaker("arguments"), section, [reading], Tally(raise_error))
     assert row["text"] == " ".join(word for word, _, _ in words[first : last + 1])
     assert (row["source_start"], row["source_end"]) == (places[first][0], places[last][1])
