@@ -19,6 +19,8 @@ from lsgn_srl.structures import Sentence, Span
 
 # A longer run without a space is one word: spaCy's rules would take quadratic time over it.
 _LONGEST_SPLIT = 200
+# In characters.
+_STRETCH = 50_000
 # spaCy remembers every word that it has seen, so it is replaced after this many.
 _MOST_STRINGS = 200_000
 # spaCy leaves these stuck to their neighbours: "in 1132.[4]", and "the hotel!The staff".
@@ -106,9 +108,22 @@ class Splitter:
         """Sentences end at their punctuation, and with their paragraph, heading or list item."""
         splitter = self.suited_to(text)
         for _, start, end, _ in plain_blocks(text, with_rules=True):
-            offsets = [Span(start + a, start + b) for a, b in splitter.words(text[start:end])]
-            for first, last in pairwise(_bounds_in_block(text, offsets, splitter.language)):
+            yield from splitter._in_block(text, start, end)
+
+    def _in_block(self, text: str, start: int, end: int) -> Iterator[Sentence]:
+        """A long block is read a stretch at a time, so that a server can turn to others."""
+        size = _STRETCH
+        while True:
+            stop = min(end, start + size)
+            offsets = [Span(start + a, start + b) for a, b in self.words(text[start:stop])]
+            bounds = _bounds_in_block(text, offsets, self.language)
+            # The cut may have changed the last two sentences, so they are read again.
+            sure = bounds if stop == end else bounds[:-2]
+            for first, last in pairwise(sure):
                 yield sentence_at(text, offsets[first:last])
+            if stop == end:
+                return
+            start, size = (offsets[sure[-1]].start, _STRETCH) if sure[1:] else (start, 2 * size)
 
     def sentences(self, text: str) -> list[Sentence]:
         return list(self.each_sentence(text))

@@ -58,3 +58,10 @@ def test_a_long_paragraph_without_spaces_is_cut_at_its_full_stops():
     assert [text[start:end] for _, start, end, _ in plain_blocks(text)] == [text[:20_000]] * 2 + [
         text[:5_000]
     ]
+
+
+def test_a_paragraph_of_several_stretches_is_split_as_a_short_one():
+    parts = ["Dr. Okafor sold the boat.", 'She said "No."', "It cost 3.5 million!"]
+    expected = [*parts * 1000, "And " * 15_000 + "so on.", *parts]
+    found = Splitter("en").sentences(" ".join(expected))
+    assert [sentence.typed_text for sentence in found] == expected

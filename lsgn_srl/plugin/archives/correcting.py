@@ -39,6 +39,8 @@ from lsgn_srl.plugin.archives.loading import Loaded, load_archive
 from lsgn_srl.plugin.archives.writing import new_archive, write_beside_weights
 from lsgn_srl.plugin.models.base import length_mask
 from lsgn_srl.plugin.models.span_graph import SpanGraph
+from lsgn_srl.plugin.models.weights import SCALE_SUFFIX, quantized_state
+from lsgn_srl.plugin.modules.int8 import RANGE
 from lsgn_srl.structures import Sentence
 from lsgn_srl.structures.example import Example
 
@@ -98,6 +100,20 @@ def _learned(engine: Engine, corrected: Sequence[Corrected]) -> int:
     return sum(sum(c.holds_in(a.frames).values()) for c, a in zip(corrected, answers, strict=True))
 
 
+@torch.no_grad()
+def _round_at_random(model: Model) -> None:
+    """Put the trained weights on the grid of a seven-bit export, each with its value as the mean.
+
+    They start on that grid and move by far less than its step, so plain rounding would undo it.
+    """
+    state = quantized_state(model, seven_bits=True)
+    for name, weights in model.named_parameters():
+        if weights.requires_grad and (step := state.get(name + SCALE_SUFFIX)) is not None:
+            largest = weights.abs().amax(1, keepdim=True)
+            rounded = (weights / step + torch.rand_like(weights)).floor() * step
+            weights.copy_(rounded.clamp(-largest, largest))
+
+
 def _train(
     loaded: Loaded,
     recipe: Recipe,
@@ -137,6 +153,8 @@ def _train(
         epochs_learned = epochs_learned + 1 if _learned(engine, wrong) == wanted else 0
         if epochs_learned > _EXTRA_EPOCHS:
             break
+    if is_exportable(loaded) and any(name.endswith(RANGE) for name in model.state_dict()):
+        _round_at_random(loaded.model)
     for parameter in trained.values():
         parameter.requires_grad = True
 
