@@ -7,6 +7,8 @@ import pytest
 
 import lsgn_srl
 from lsgn_srl import SrlError, formats
+from lsgn_srl.bundled import ENGLISH
+from lsgn_srl.events.corrections import changed_share
 from lsgn_srl.events.edited_tables import from_table
 from tests.support import EXPORT_2, GOLD, TAGGER, json_lines, spans
 
@@ -89,3 +91,11 @@ def test_refusals(table, refusal, tmp_path):
     assert "all of these frames already" in refusal(*command, EXPORT_2)
     assert "needs a span graph" in refusal(*command, TAGGER)
     assert not (tmp_path / "run").exists()
+
+
+def test_corrections_are_of_the_int8_answers_that_the_user_saw(cli, refusal, tmp_path):
+    text, seen = ENGLISH.with_name("other_text.txt"), tmp_path / "a.jsonl"
+    cli("label", text, "-o", seen)
+    cli("label", text, "-o", tmp_path / "b.jsonl", "--precision", "float32")
+    assert changed_share(formats.read(seen), formats.read(tmp_path / "b.jsonl")) > 0
+    assert "all of these frames already" in refusal("finetune", seen, tmp_path / "run", "--partial")

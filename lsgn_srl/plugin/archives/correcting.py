@@ -7,8 +7,8 @@ the corrections are learned.
 
 import io
 import random
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, redirect_stderr
+from collections.abc import Callable, Sequence
+from contextlib import redirect_stderr
 from pathlib import Path
 from typing import Any
 
@@ -21,15 +21,17 @@ from allennlp.training import GradientDescentTrainer
 from torch import Tensor
 from tqdm import trange
 
+from lsgn_srl.bundled import locate, unpacked_model
 from lsgn_srl.events import corrections
 from lsgn_srl.events.corrections import Corrected
 from lsgn_srl.events.edited_tables import from_table
 from lsgn_srl.io import outputs
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.io.files import PathLike
-from lsgn_srl.io.tars import unpacked
+from lsgn_srl.io.tars import without_links
 from lsgn_srl.labelling.batching import group_by_length
 from lsgn_srl.labelling.engine import Engine
+from lsgn_srl.labelling.export_format import read_manifest
 from lsgn_srl.labelling.onnx import OnnxBackend
 from lsgn_srl.labelling.settings import Settings
 from lsgn_srl.plugin.archives.drift import engine_of, other_text, report_drift
@@ -159,18 +161,21 @@ def _train(
         parameter.requires_grad = True
 
 
-@contextmanager
-def _saved(loaded: Loaded, archive: Path) -> Iterator[Engine]:
-    """As an int8 export where it can be one. Yields what a user of the archive will get."""
-    if not is_exportable(loaded):
+def _save(loaded: Loaded, archive: Path) -> None:
+    if is_exportable(loaded):
+        loaded.model.cpu()
+        export_loaded(loaded, archive, "int8", "the corrected model")
+    else:
         with new_archive(loaded, archive) as folder:
             torch.save(loaded.model.state_dict(), folder / "weights.th")
-        yield engine_of(loaded)
-        return
-    loaded.model.cpu()
-    manifest = export_loaded(loaded, archive, "int8", "the corrected model")
-    with unpacked(archive) as folder:
-        yield Engine(OnnxBackend(folder, manifest, Settings(archive)), Settings())
+
+
+def _users_engine(loaded: Loaded, archive: PathLike | None) -> Engine:
+    """What labels with this archive by default. An export's answers are not quite its model's."""
+    with unpacked_model(archive) as folder, without_links(folder) as plain:
+        if (manifest := read_manifest(plain, locate(archive))) is None:
+            return engine_of(loaded)
+        return Engine(OnnxBackend(plain, manifest, Settings(archive)), Settings())
 
 
 def learn_corrections(recipe: Recipe, folder: PathLike, report: Callable[[str], None]) -> Path:
@@ -182,7 +187,7 @@ def learn_corrections(recipe: Recipe, folder: PathLike, report: Callable[[str], 
         raise SrlError("--partial needs a span graph that finds its own predicates, such as fast")
     random.seed(recipe.seed)
     torch.manual_seed(recipe.seed)
-    engine = engine_of(loaded)
+    engine = _users_engine(loaded, recipe.archive)
     given = _read(recipe, engine)
     wrong, held = [], []
     for item in given:
@@ -207,9 +212,9 @@ def learn_corrections(recipe: Recipe, folder: PathLike, report: Callable[[str], 
     )
 
     archive = Path(folder, "model.tar.gz")
-    with _saved(loaded, archive) as engine:
-        report(
-            f"learned {_learned(engine, wrong)} of {sum(len(c.given) for c in wrong)} correction(s)"
-        )
-        report_drift(before, engine, report)
+    _save(loaded, archive)
+    engine = _users_engine(loaded, archive)
+    asked = sum(len(item.given) for item in wrong)
+    report(f"learned {_learned(engine, wrong)} of {asked} correction(s)")
+    report_drift(before, engine, report)
     return archive
