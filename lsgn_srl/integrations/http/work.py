@@ -87,13 +87,12 @@ def extract(
         lines += yield from in_steps(map(dump_line if format == "json" else _csv_line, rows))
         yield []
     if format == "csv":
-        return _csv_line(dict(zip(maker.columns, maker.columns, strict=True))) + "".join(
-            lines
-        ), len(errors)
-    columns, messages = json.dumps(list(maker.columns)), json.dumps([*map(str, errors)])
-    return f'{{"columns": {columns}, "rows": {_json_list(lines)}, "errors": {messages}}}\n', len(
-        errors
-    )
+        header = _csv_line({name: name for name in maker.columns})
+        reply = header + "".join(lines)
+    else:
+        columns, messages = json.dumps(list(maker.columns)), json.dumps([*map(str, errors)])
+        reply = f'{{"columns": {columns}, "rows": {_json_list(lines)}, "errors": {messages}}}\n'
+    return reply, len(errors)
 
 
 def _csv_line(row: Row) -> str:
