@@ -65,14 +65,20 @@ def _blamed(document: Document, index: int, fault: object) -> SrlError:
 
 
 def read_sections(
-    engine: Engine, documents: Iterable[Document], tally: Tally
+    engine: Engine,
+    documents: Iterable[Document],
+    tally: Tally,
+    least_role_score: float | None = None,
 ) -> Iterator[tuple[Section, list[Reading]]]:
     """Many short documents share their batches."""
     found = (section for document in documents for section in split(engine, document, tally))
     for window in engine.windows(found, lambda section: section.examples):
-        readings = iter(
-            engine.read([e for section in window for e in section.examples], go_on=True)
-        )
+        examples = [
+            Example(located.sentence, least_role_score=least_role_score)
+            for section in window
+            for located in section.sentences.values()
+        ]
+        readings = iter(engine.read(examples, go_on=True))
         for section in window:
             yield section, list(islice(readings, len(section.sentences)))
 
@@ -91,7 +97,7 @@ def section_rows(
             tally.problem(_blamed(document, index, reading.fault))
             continue
         frames = engine.trusted(reading.frames, document.language or section.rules)
-        labelled[index] = replace(located.sentence, frames=frames)
+        labelled[index] = replace(located.sentence, frames=frames, names=reading.names)
         if reading.tree is not None and reading.vectors is not None:
             parsed[index] = Parsed(labelled[index], reading.tree, reading.vectors)
     scorer = engine.backend.pronoun_scorer if parsed else None

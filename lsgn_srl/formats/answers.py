@@ -8,10 +8,13 @@ from lsgn_srl.formats.json_values import dump_line, field, optional_field, recor
 from lsgn_srl.io import limits
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.io.files import Line
-from lsgn_srl.structures import Argument, Frame, Sentence, Span, bio, roles, vectors
-from lsgn_srl.structures.sentence import spaced_offsets, split_roleset
+from lsgn_srl.structures import Argument, Frame, Sentence, Span, bio, pairs, roles, trees, vectors
+from lsgn_srl.structures.names import KINDS
+from lsgn_srl.structures.sentence import Name, spaced_offsets, split_roleset
 
 OnError = Callable[[SrlError], None] | None
+# What `lsgn-srl teach` adds to an answer.
+_TAUGHT_LAYERS = (vectors.LAYER, pairs.LAYER, trees.TAGS, trees.PARENTS, trees.RELATIONS)
 
 
 def _rounded(number: float | None) -> float | None:
@@ -77,6 +80,7 @@ def to_answer(sentence: Sentence) -> dict[str, Any]:
         "words": list(sentence.words),
         "offsets": [list(offset) for offset in offsets],
         "verbs": [_frame(sentence, offsets, frame) for frame in sentence.frames],
+        **({} if sentence.names is None else {"names": [n._asdict() for n in sentence.names]}),
     }
 
 
@@ -134,22 +138,35 @@ def _check_agreement(frame: Frame, tags: Sequence[str]) -> None:
         )
 
 
+def _read_names(record: dict[str, Any], length: int) -> tuple[Name, ...] | None:
+    if (items := optional_field(record, "names", [dict])) is None:
+        return None
+    found = tuple(
+        Name(field(item, "start", int), field(item, "end", int), field(item, "kind", str))
+        for item in items
+    )
+    if not all(0 <= start < end <= length and kind in KINDS for start, end, kind in found):
+        raise SrlError(f'"names" must lie within the words, and be of a kind in {", ".join(KINDS)}')
+    return found
+
+
 def _read_sentence(record: dict[str, Any], origin: str) -> Sentence:
     words = field(record, "words", [str])
     limits.TOKENS.check(len(words))
     offsets = optional_field(record, "offsets", [(int, int)])
-    cells = optional_field(record, vectors.LAYER, [str])
-    for name, column in ("offsets", offsets), (vectors.LAYER, cells):
+    layers = {name: optional_field(record, name, [str]) for name in _TAUGHT_LAYERS}
+    for name, column in ("offsets", offsets), *layers.items():
         if column is not None and len(column) != len(words):
             raise SrlError(f'{len(words)} "words" but {len(column)} "{name}"')
     frames = (_read_frame(item, words) for item in field(record, "verbs", [dict]))
     return Sentence(
         tuple(words),
         tuple(sorted(frames, key=lambda frame: frame.predicate)),
-        layers={} if cells is None else {vectors.LAYER: tuple(cells)},
+        layers={name: tuple(cells) for name, cells in layers.items() if cells is not None},
         offsets=None if offsets is None else tuple(Span(*offset) for offset in offsets),
         id=record.get("id"),
         origin=origin,
+        names=_read_names(record, len(words)),
     )
 
 

@@ -3,7 +3,8 @@
 CoNLL-2009 and Universal Propositions 1.0 put each role on its head, in a column a predicate, and
 heads are widened to spans. Release 2.0 lists spans on the predicate's row, and the Finnish
 PropBank has its roles among the enhanced dependencies. Plain CoNLL-U gives
-sentences without frames. Its trees are kept, and so is a ``Happened=RATING`` in its last column.
+sentences without frames. Its trees are kept, and so are ``Happened=RATING`` and ``Unframed=Yes`` in
+its last column.
 """
 
 import re
@@ -139,6 +140,8 @@ def _tree_layers(block: Block) -> dict[str, tuple[str, ...]]:
     """A tree that is not whole is left out."""
     tags, parents, relations = (block.columns[number] for number in (3, 6, 7))
     layers = {trees.TAGS: tags, trees.RATINGS: tuple(_ratings(block))}
+    notes = (cell.lower().split("|") for cell in block.columns[9])
+    layers[trees.UNFRAMED] = tuple(trees.YES if "unframed=yes" in n else BLANK for n in notes)
     if all(cell.isdecimal() and int(cell) <= len(parents) for cell in parents):
         layers |= {trees.PARENTS: parents, trees.RELATIONS: relations}
     return layers

@@ -14,11 +14,12 @@ from pathlib import Path
 
 from lsgn_srl.formats import columns
 from lsgn_srl.formats.columns import Block
+from lsgn_srl.formats.ratings import mended, unframed_verbs
 from lsgn_srl.io import files, outputs
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.io.files import PathLike
 from lsgn_srl.io.tars import unpacked
-from lsgn_srl.structures import Sentence
+from lsgn_srl.structures import Sentence, trees
 
 PROPBANK_URL = (
     "https://github.com/propbank/propbank-release/archive/"
@@ -144,12 +145,26 @@ def _read_ratings(source: PathLike) -> _Ratings:
     return ratings
 
 
-def _rated_trees(words_file: Path, ratings: _Ratings) -> Iterator[str]:
+def _notes(skeleton: Block, rows: _Rows, rated: Mapping[str, float]) -> list[str]:
+    """CoNLL-U's last column."""
+    _, words, _, tags, _, _, parents, relations = list(zip(*rows, strict=True))[:8]
+    ratings = {int(number) - 1: rating for number, rating in rated.items()}
+    notes: list[list[str]] = [[] for _ in rows]
+    for word, rating in mended(words, trees.tree_of(tags, parents, relations), ratings).items():
+        notes[word].append(f"Happened={rating:.4f}")
+    predicates = [word for word, cell in enumerate(skeleton.columns[7]) if cell != columns.EMPTY]
+    for word in unframed_verbs(skeleton.columns[4], predicates):
+        notes[word].append(f"Unframed={trees.YES}")
+    return ["|".join(found) or trees.BLANK for found in notes]
+
+
+def _rated_trees(skeleton_file: Path, words_file: Path, ratings: _Ratings) -> Iterator[str]:
     document = f"{words_file.parent.name}-{words_file.name.removesuffix('.xml.conllu')}"
-    for number, rows in enumerate(_ud_sentences(words_file), 1):
+    skeletons = columns.blocks(files.read_lines(skeleton_file), index_column=2)
+    sentences = zip(skeletons, _ud_sentences(words_file), strict=True)
+    for number, (skeleton, rows) in enumerate(sentences, 1):
         name = f"{document}-{number:04}"
-        rated = ratings.get(name, {})
-        notes = (f"Happened={rated[row[0]]:.4f}" if row[0] in rated else "_" for row in rows)
+        notes = _notes(skeleton, rows, ratings.get(name, {}))
         lines = ("\t".join([*row[:9], note]) for row, note in zip(rows, notes, strict=True))
         yield "\n".join([f"# sent_id = {name}", *lines, "", ""])
 
@@ -173,7 +188,7 @@ def prepare(
             for name, skeleton, words in _documents(skeletons, treebank, split):
                 built[Path(output, f"{split}.gold_conll")] += _fill(name, skeleton, words)
                 if rated is not None:
-                    built[Path(output, f"{split}.conllu")] += _rated_trees(words, rated)
+                    built[Path(output, f"{split}.conllu")] += _rated_trees(skeleton, words, rated)
     for path, sentences in built.items():
         with outputs.writing(path) as stream:
             stream.writelines(sentences)

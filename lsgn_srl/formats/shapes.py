@@ -46,7 +46,17 @@ class _Answer(TypedDict, total=False):
     id: Any
 
 
-class Sentence(_Answer):
+class Name(TypedDict):
+    start: int
+    end: int
+    kind: str
+
+
+class _Named(_Answer, total=False):
+    names: list[Name]
+
+
+class Sentence(_Named):
     words: list[str]
     offsets: list[tuple[int, int]]
     verbs: list[Frame]

@@ -1,13 +1,15 @@
-"""Adding trees and ratings from a CoNLL-U file to the sentences of a corpus."""
+"""Adding what other files say of a sentence, its tree, ratings or names, to a corpus."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from lsgn_srl.formats.corpus import read_sentences
+from lsgn_srl.formats.names import read_names
 from lsgn_srl.io.files import PathLike
 from lsgn_srl.language.spelling import normalize
 from lsgn_srl.structures import Sentence, trees
 
-_LAYERS = (trees.TAGS, trees.PARENTS, trees.RELATIONS, trees.RATINGS)
+_LAYERS = (trees.TAGS, trees.PARENTS, trees.RELATIONS, trees.RATINGS, trees.UNFRAMED)
 
 
 def _key(sentence: Sentence) -> tuple[str, ...]:
@@ -29,3 +31,21 @@ class Treebank:
             return sentence
         self.matches += 1
         return replace(sentence, layers={**sentence.layers, **layers})
+
+
+class NameBank:
+    """Sentences are matched by their words."""
+
+    def __init__(self, path: PathLike, encoding: str) -> None:
+        self._sentences = {_key(sentence): sentence for sentence in read_names(path, encoding)}
+        self._matched: set[tuple[str, ...]] = set()
+
+    def joined(self, sentence: Sentence) -> Sentence:
+        if (named := self._sentences.get(key := _key(sentence))) is None:
+            return sentence
+        self._matched.add(key)
+        return replace(sentence, names=named.names)
+
+    def unmatched(self) -> Iterator[Sentence]:
+        """Those that no corpus had so far. They teach names alone."""
+        return (s for key, s in self._sentences.items() if s.words and key not in self._matched)

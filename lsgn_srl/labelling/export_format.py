@@ -4,8 +4,8 @@ An export is a whole, compact archive with two additions: a manifest, and an ONN
 precision. The graphs hold no weights, but point into the archive's ``weights.safetensors``.
 An int8 export whose weights use all eight bits also has a tiny graph that tests the CPU's products.
 
-Format 2 adds settings that have defaults, and outputs that the decoder takes where it finds them.
-So format 1 is read as it is.
+Formats 2 and 3 add settings that have defaults, inputs that a graph is given only if it has them,
+and outputs that the decoder takes where it finds them. So earlier formats are read as they are.
 """
 
 import json
@@ -17,7 +17,7 @@ from lsgn_srl.decoding.span_graph.inputs import GraphSettings
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.labelling.word_pieces import PieceSettings
 
-EXPORT_FORMAT = 2
+EXPORT_FORMAT = 3
 MANIFEST_NAME = "export.json"
 TOKENIZER_NAME = "encoder/tokenizer.json"
 #: It answers whether this CPU overflows when it multiplies unsigned bytes by signed ones.

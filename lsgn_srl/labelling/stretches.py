@@ -14,6 +14,7 @@ from lsgn_srl.labelling.word_pieces import overlapping
 from lsgn_srl.structures import Argument, Frame, Sentence
 from lsgn_srl.structures.example import Example
 from lsgn_srl.structures.reading import Reading
+from lsgn_srl.structures.sentence import Name
 from lsgn_srl.structures.trees import WordTree
 
 
@@ -29,7 +30,8 @@ def cut(example: Example, longest: int) -> list[Stretch]:
     """With a ``longest`` of 0, any sentence is one stretch."""
     words, given = example.sentence.words, example.predicates
     if not 0 < longest < len(words):
-        return [Stretch(Example(example.sentence, predicates=given), 0, slice(0, len(words)))]
+        whole = replace(example, labelled=False) if example.labelled else example
+        return [Stretch(whole, 0, slice(0, len(words)))]
     stretches = []
     for seen, owned in overlapping(len(words), longest):
         predicates = given and tuple(p - seen.start for p in given if owned.covers(p))
@@ -59,7 +61,7 @@ def join(stretches: Sequence[Stretch], readings: Sequence[Reading]) -> Reading:
         return readings[0]
     if failed := [reading for reading in readings if reading.fault]:
         return failed[0]
-    frames, tree, vectors = [], WordTree([], [], []), []
+    frames, tree, vectors, names = [], WordTree([], [], []), [], []
     for (_, start, owned), found in zip(stretches, readings, strict=True):
         frames += [
             _moved(f, start) for f in found.frames if owned.start <= f.predicate < owned.stop
@@ -70,6 +72,14 @@ def join(stretches: Sequence[Stretch], readings: Sequence[Reading]) -> Reading:
             tree.tags.extend(found.tree.tags[owned])
         if found.vectors is not None:
             vectors.append(found.vectors[owned])
+        names += [
+            Name(name.start + start, name.end + start, name.kind)
+            for name in found.names or ()
+            if owned.start <= name.start < owned.stop
+        ]
     return Reading(
-        tuple(frames), tree if tree.tags else None, numpy.concatenate(vectors) if vectors else None
+        tuple(frames),
+        tree if tree.tags else None,
+        numpy.concatenate(vectors) if vectors else None,
+        None if readings[0].names is None else tuple(names),
     )

@@ -13,6 +13,8 @@ class Example:
     sentence: Sentence
     labelled: bool = False
     predicates: tuple[int, ...] | None = None
+    #: Asks a span graph for each pair of a predicate and a span in which a role scores more.
+    least_role_score: float | None = None
 
     def __len__(self) -> int:
         return len(self.sentence)

@@ -4,7 +4,8 @@ from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
-from lsgn_srl.structures.sentence import Frame
+from lsgn_srl.structures.pairs import Pair
+from lsgn_srl.structures.sentence import Frame, Name
 from lsgn_srl.structures.trees import WordTree
 
 
@@ -14,5 +15,9 @@ class Reading(NamedTuple):
     tree: WordTree | None = None
     #: From a span graph: what it found the frames from. Shape: (words, dim)
     vectors: NDArray[Any] | None = None
+    #: From a model that learned them.
+    names: tuple[Name, ...] | None = None
+    #: From a span graph, for an example with a ``least_role_score``.
+    pairs: tuple[Pair, ...] = ()
     #: Why the model could say nothing.
     fault: str | None = None

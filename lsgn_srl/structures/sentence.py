@@ -22,6 +22,14 @@ class Span(NamedTuple):
         return self.start < other.end and other.start < self.end
 
 
+class Name(NamedTuple):
+    """A half-open range of tokens that names a ``person``, an ``organisation`` or a ``place``."""
+
+    start: int
+    end: int
+    kind: str
+
+
 @dataclass(frozen=True, slots=True)
 class Argument:
     """One labelled span of tokens. A continuation such as ``C-ARG1`` is a span of its own.
@@ -116,7 +124,7 @@ class Sentence:
 
     ``layers`` has one cell a token for each further column, such as ``"pos"`` and ``"parse"``.
     ``offsets`` are character ranges in ``text``, the string that the words were cut from.
-    ``origin`` is the file and line, for messages.
+    ``origin`` is the file and line, for messages. ``names`` is ``None`` where they are not known.
     """
 
     words: tuple[str, ...]
@@ -128,6 +136,7 @@ class Sentence:
     text: str | None = field(default=None, compare=False, repr=False)
     id: Any = field(default=None, compare=False)
     origin: str | None = field(default=None, compare=False, repr=False)
+    names: tuple[Name, ...] | None = field(default=None, compare=False)
 
     def __post_init__(self) -> None:
         length = len(self.words)

@@ -9,7 +9,9 @@ from lsgn_srl.structures.sentence import Sentence
 TAGS, PARENTS, RELATIONS = "upos", "parents", "relations"
 #: A rating from -1, did not happen, to 1, did. Words without one have `BLANK`.
 RATINGS = "ratings"
-BLANK = "_"
+#: `YES` for a word that may be a predicate, though the corpus gives it no frame.
+UNFRAMED = "unframed"
+BLANK, YES = "_", "Yes"
 
 # A model has one output for each of these, so their order is part of its weights.
 TAG_NAMES = (
@@ -41,6 +43,20 @@ class WordTree(NamedTuple):
     parents: list[int]
     relations: list[str]
     tags: list[str]
+
+
+def tree_of(tags: Sequence[str], parents: Sequence[str], relations: Sequence[str]) -> WordTree:
+    """From CoNLL-U's cells, in the names that a model uses."""
+    return WordTree(
+        [int(parent) - 1 for parent in parents],
+        [RELATION_NAMES[label_number(relation, RELATION_NAMES)] for relation in relations],
+        [TAG_NAMES[label_number(tag, TAG_NAMES)] for tag in tags],
+    )
+
+
+def layers_of(tree: WordTree) -> dict[str, tuple[str, ...]]:
+    parents = tuple(str(parent + 1) for parent in tree.parents)
+    return {TAGS: tuple(tree.tags), PARENTS: parents, RELATIONS: tuple(tree.relations)}
 
 
 def label_number(cell: str, names: Sequence[str]) -> int:

@@ -1,6 +1,6 @@
 import pytest
 
-from lsgn_srl.language.english.building import roleset_rows
+from recipes.tables import roleset_rows
 from lsgn_srl.language.english.candidates import Candidates
 from lsgn_srl.language.english.lemmas import lemma_of
 from lsgn_srl.language.english.meanings import explain, permits

@@ -2,16 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy
+from numpy.typing import NDArray
 
+from lsgn_srl.decoding.names import decode_names
 from lsgn_srl.decoding.span_graph.inputs import Arrays, GraphSettings
 from lsgn_srl.decoding.span_graph.span_dp import Candidate, best_arguments
 from lsgn_srl.language.english.meanings import explain, permits
 from lsgn_srl.language.english.rolesets import inventory
 from lsgn_srl.structures import Argument, Frame, Sentence, roles, trees
 from lsgn_srl.structures.example import Example
+from lsgn_srl.structures.pairs import Pair
 from lsgn_srl.structures.reading import Reading
 from lsgn_srl.structures.sentence import split_roleset
 from lsgn_srl.structures.syntax import WORD_CLASSES, class_of_tag
@@ -44,13 +47,28 @@ def _tree(outputs: Arrays, row: int, length: int) -> trees.WordTree | None:
     )
 
 
+def _probabilities(scores: NDArray[Any]) -> NDArray[Any]:
+    """The softmax over the roles and the null label, which scores 0. Shape: (pairs, roles)"""
+    best = scores.max(1, keepdims=True).clip(min=0)
+    weights = numpy.exp(scores - best)
+    return weights / (weights.sum(1, keepdims=True) + numpy.exp(-best))
+
+
+def _pairs(settings: GraphSettings, outputs: Arrays, row: int) -> tuple[Pair, ...]:
+    """As the network gives them, before ``null_score``."""
+    is_own = outputs["pairs"][:, 0] == row
+    places, scores = outputs["pairs"][is_own].tolist(), outputs["pair_scores"][is_own]
+    predicates = outputs["predicates"][row].tolist()
+    return tuple(
+        Pair(predicates[slot], start, end, dict(zip(settings.roles, found, strict=True)))
+        for (_, slot, start, end), found in zip(places, _probabilities(scores).tolist(), strict=True)
+    )
+
+
 def _offers(settings: GraphSettings, outputs: Arrays) -> dict[tuple[int, int], list[Candidate]]:
     """For each sentence and predicate slot, the labelled spans that beat the null label."""
     scores = outputs["pair_scores"] - numpy.float32(settings.null_score)  # (pairs, roles)
-    # The softmax over the roles and the null label, which scores 0. Some role scores more.
-    best = scores.max(1, keepdims=True)
-    weights = numpy.exp(scores - best)
-    probabilities = weights / (weights.sum(1, keepdims=True) + numpy.exp(-best))
+    probabilities = _probabilities(scores)
     pair, role = (scores > 0).nonzero()
     columns = outputs["pairs"][pair], role, scores[pair, role], probabilities[pair, role]
     offers = defaultdict(list)
@@ -133,7 +151,8 @@ def decode_graph(
     confidences = outputs["predicate_probabilities"] * settings.scores_predicates
     confidences[[settings.given(example) is not None for example in examples]] = 1.0
     is_frame = (indices >= 0) & (confidences > 0.5)
-    is_frame[outputs["pairs"][:, 0], outputs["pairs"][:, 1]] = True
+    for place in offers:
+        is_frame[place] = True
 
     batch: list[list[Frame]] = [[] for _ in examples]
     found = [_tree(outputs, row, len(example)) for row, example in enumerate(examples)]
@@ -149,11 +168,15 @@ def decode_graph(
             float(outputs["happened"][row, position]) if "happened" in outputs else None,
         )
         batch[row].append(_frame(settings, examples[row].sentence, tree, predicate))
+    lengths = [len(example) for example in examples]
+    names = decode_names(outputs["names"], lengths) if "names" in outputs else None
     return [
         Reading(
             tuple(sorted(batch[row], key=lambda frame: frame.predicate)),
             found[row],
             outputs["word_vectors"][row, : len(example)],
+            names[row] if names else None,
+            () if example.least_role_score is None else _pairs(settings, outputs, row),
         )
         for row, example in enumerate(examples)
     ]

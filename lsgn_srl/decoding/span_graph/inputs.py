@@ -8,6 +8,7 @@ from typing import Any
 import numpy
 from numpy.typing import NDArray
 
+from lsgn_srl.decoding.names import word_shapes
 from lsgn_srl.decoding.senses import LearnedSenses, PropBankSenses
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.structures.example import Example
@@ -38,6 +39,8 @@ class GraphSettings:
     trees: bool = False
     least_predicate_probability: float = 0.0
     longest_stretch: int = 0
+    #: Whether the network tags names.
+    names: bool = False
 
     @property
     def gives_word_classes(self) -> bool:
@@ -85,6 +88,11 @@ def graph_inputs(settings: GraphSettings, examples: Sequence[Example]) -> Arrays
         "may_be_predicate": may_be_predicate,
         "predicate_room": _filled_slots(predicate_counts, length),
     }
+    asked = (example.least_role_score for example in examples)
+    floors = [settings.null_score if f is None else min(f, settings.null_score) for f in asked]
+    inputs["least_role"] = numpy.array(floors, numpy.float32)[:, None, None]
+    if settings.names:
+        inputs["shapes"] = word_shapes([example.sentence.words for example in examples])
     if least := settings.least_predicate_probability:
         floors = [least if settings.given(example) is None else -1 for example in examples]
         inputs["least_predicate"] = numpy.array(floors, numpy.float32)[:, None]

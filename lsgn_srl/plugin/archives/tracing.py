@@ -33,7 +33,7 @@ class _Whole(nn.Module):
         [(child, _)] = self.model.text_field_embedder.named_children()
         tokens = self.model.encode({child.removeprefix("token_embedder_"): words}, given["mask"])
         scores = self.model.network.score(tokens, GraphInputs(**given))
-        return summarise(scores, self.model.settings.null_score)
+        return summarise(scores)
 
     def forward(self, *tensors: Tensor) -> tuple[Tensor, ...]:
         return tuple(self.by_name(*tensors).values())

@@ -6,7 +6,8 @@ from dataclasses import replace
 from itertools import accumulate, compress
 
 from lsgn_srl.language.spelling import normalize
-from lsgn_srl.structures import Argument, Sentence, brackets, trees
+from lsgn_srl.structures import Argument, Sentence, brackets, pairs, trees
+from lsgn_srl.structures.sentence import Name
 from lsgn_srl.structures.syntax import constituents
 
 _ARTICLES = ("a", "an", "the")
@@ -27,6 +28,7 @@ def _without(sentence: Sentence, unwanted: Collection[int]) -> Sentence:
         return tuple(Argument(role, start, end) for role, start, end in spans if start < end)
 
     layers = {name: tuple(compress(cells, kept)) for name, cells in sentence.layers.items()}
+    layers.pop(pairs.LAYER, None)  # Its cells count words.
     if constituents(sentence):
         phrases = moved(brackets.from_cells(sentence.layers["parse"]))
         layers["parse"] = tuple(brackets.to_cells(phrases, kept_before[-1]))
@@ -42,7 +44,11 @@ def _without(sentence: Sentence, unwanted: Collection[int]) -> Sentence:
         for frame in sentence.frames
     )
     words = tuple(compress(map(normalize, sentence.words), kept))
-    return replace(sentence, words=words, frames=frames, layers=layers, offsets=None, text=None)
+    spans = (Name(kept_before[a], kept_before[b], kind) for a, b, kind in sentence.names or ())
+    names = sentence.names and tuple(name for name in spans if name.start < name.end)
+    return replace(
+        sentence, words=words, frames=frames, layers=layers, names=names, offsets=None, text=None
+    )
 
 
 def _closing_punctuation(sentence: Sentence) -> range:

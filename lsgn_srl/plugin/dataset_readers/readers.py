@@ -10,7 +10,7 @@ from allennlp.data.token_indexers import SingleIdTokenIndexer
 
 from lsgn_srl import formats
 from lsgn_srl.formats.corpus import require_words
-from lsgn_srl.formats.treebank import Treebank
+from lsgn_srl.formats.treebank import NameBank, Treebank
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.io.files import UTF_8, PathLike
 from lsgn_srl.language.spelling import normalize
@@ -42,6 +42,8 @@ class CorpusReader(DatasetReader):
         trees: A CoNLL-U file or folder, whose trees and ratings go to the sentences that have the
             same words. Meant for training data only.
         format: That of the files, as ``--from`` names it.
+        names: A file of BIO tags for names. They go to the sentences that have the same words, and
+            its other sentences teach names alone. Meant for training data only.
     """
 
     format: str | None = None
@@ -60,6 +62,7 @@ class CorpusReader(DatasetReader):
         headline_copies: float = 0.0,
         trees: Optional[str] = None,
         format: Optional[str] = None,
+        names: Optional[str] = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(
@@ -72,7 +75,7 @@ class CorpusReader(DatasetReader):
         self.max_length = max_length
         self.language = language
         self.casual_copies, self.headline_copies = casual_copies, headline_copies
-        self.trees, self.format = trees, format or self.format
+        self.trees, self.names, self.format = trees, names, format or self.format
         self.encoding, self.role_rules = encoding, role_rules or {}
         self.tagger_fields = tagger_fields
 
@@ -88,17 +91,20 @@ class CorpusReader(DatasetReader):
 
     def _sentences(self, paths: Sequence[PathLike]) -> Iterator[Sentence]:
         treebank = Treebank(self.trees, self.encoding) if self.trees else None
+        names = NameBank(self.names, self.encoding) if self.names else None
         for path in paths:
-            yield from self._usable_sentences(path, treebank)
+            yield from self._usable_sentences(path, [bank for bank in (treebank, names) if bank])
+        if names and not self.per_predicate:
+            yield from (s for s in names.unmatched() if len(s) <= (self.max_length or len(s)))
         if treebank and not treebank.matches:
             raise SrlError(f"{self.trees}: no sentence has the words of one in {paths[0]}")
 
-    def _usable_sentences(self, path: PathLike, treebank: Treebank | None) -> Iterator[Sentence]:
+    def _usable_sentences(self, path: PathLike, banks: Sequence[Treebank | NameBank]) -> Iterator[Sentence]:
         found = False
         sentences = require_words(formats.read(path, self.format, encoding=self.encoding))
         sentences = with_roles_renamed(sentences, self.role_rules)
-        if treebank:
-            sentences = map(treebank.joined, sentences)
+        for bank in banks:
+            sentences = map(bank.joined, sentences)
         for sentence in with_casual_copies(sentences, self.casual_copies, self.headline_copies):
             fits = 0 < len(sentence) <= (self.max_length or len(sentence))
             if fits and (sentence.frames or not self.per_predicate):

@@ -8,6 +8,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy,
 from lsgn_srl.plugin.models.span_graph.network import GraphScores, every_span
 from lsgn_srl.plugin.models.span_graph.targets import IGNORED, GraphTargets
 from lsgn_srl.plugin.modules.span_proposer import ARGUMENT, CONSTITUENT
+from lsgn_srl.plugin.modules.span_scorer import Spans
 
 
 def _entropy(logits: Tensor, labels: Tensor, mask: Tensor) -> Tensor:
@@ -25,28 +26,40 @@ def _mean(losses: Sequence[Tensor]) -> Tensor:
 
 
 def role_loss(scores: GraphScores, targets: GraphTargets) -> Tensor:
-    """Equation 4, over the pairs in the beams. The null label scores 0."""
-    labels = targets.roles(scores.predicates.indices, scores.argument_spans)
-    in_beams = scores.predicates.mask[:, :, None] & scores.arguments.mask[:, None]
-    return _mean([_entropy(pad(found, (1, 0)), labels, in_beams) for found in scores.role_scores])
+    """Equation 4, over the pairs in the beams. The null label scores 0.
+
+    Where a teacher gave its probabilities, they take the place of the one right label.
+    """
+    predicates, spans = scores.predicates, scores.argument_spans
+    is_judged = predicates.mask & targets.is_judged.gather(1, predicates.indices)
+    in_beams = is_judged[:, :, None] & scores.arguments.mask[:, None]
+    wanted = targets.roles(predicates.indices, spans)[in_beams]  # (pairs,)
+    shares = targets.role_shares[wanted]  # (pairs, 1 + roles)
+    logits = (pad(found[in_beams].float(), (1, 0)) for found in scores.role_scores)
+    return _mean([-(shares * found.log_softmax(1)).sum() for found in logits])
+
+
+def _argument_loss(logits: Tensor, spans: Spans, exists: Tensor, targets: GraphTargets) -> Tensor:
+    """Beside a word whose frame is unknown, any span may be an argument."""
+    gold = targets.is_argument(spans)
+    return _binary_entropy(logits, gold, exists & (gold | targets.is_judged.all(1, keepdim=True)))
 
 
 def span_loss(scores: GraphScores, targets: GraphTargets) -> Tensor:
     """Whether each scored span is an argument of any predicate."""
-    gold = targets.is_argument(scores.spans)
-    return _binary_entropy(scores.span_scores[:, :, 0], gold, scores.span_mask)
+    return _argument_loss(scores.span_scores[:, :, 0], scores.spans, scores.span_mask, targets)
 
 
 def predicate_loss(scores: GraphScores, targets: GraphTargets) -> Tensor:
-    return _binary_entropy(scores.predicate_scores, targets.is_predicate, scores.token_mask)
+    is_judged = scores.token_mask & targets.is_judged
+    return _binary_entropy(scores.predicate_scores, targets.is_predicate, is_judged)
 
 
 def proposal_loss(scores: GraphScores, targets: GraphTargets) -> Tensor:
     """Whether each span of any width is an argument, by the proposer's score."""
     assert scores.proposal_scores is not None
-    every, exists = every_span(scores.token_mask)
     logits = scores.proposal_scores[:, ARGUMENT].flatten(1)
-    return _binary_entropy(logits, targets.is_argument(every), exists)
+    return _argument_loss(logits, *every_span(scores.token_mask), targets)
 
 
 def syntax_loss(scores: GraphScores, targets: GraphTargets, categories: Sequence[str]) -> Tensor:
@@ -84,6 +97,11 @@ def happened_loss(scores: GraphScores, targets: GraphTargets) -> Tensor:
     assert scores.happened_scores is not None
     chances = targets.chances()
     return _binary_entropy(scores.happened_scores, chances.clamp(min=0), chances != IGNORED)
+
+
+def name_loss(scores: GraphScores, targets: GraphTargets) -> Tensor:
+    assert scores.name_scores is not None
+    return _entropy(scores.name_scores, targets.names(), scores.token_mask)
 
 
 def imitation_loss(scores: GraphScores, targets: GraphTargets, projection: nn.Linear) -> Tensor:

@@ -29,6 +29,7 @@ from lsgn_srl.plugin.models.span_graph.targets import GraphTargets
 from lsgn_srl.plugin.modules import roleset_head
 from lsgn_srl.plugin.modules.cheap_dropout import use_cheap_dropout
 from lsgn_srl.plugin.modules.int8 import track_input_ranges
+from lsgn_srl.plugin.modules.name_tagger import NameTagger
 from lsgn_srl.plugin.modules.roleset_head import RolesetHead
 from lsgn_srl.plugin.modules.second_pass import SecondPass
 from lsgn_srl.plugin.modules.sense_head import SenseHead
@@ -90,6 +91,8 @@ class SpanGraph(SrlModel[Scored]):
             than this to be a predicate. It needs ``unary_loss_weight``.
         longest_stretch: Above 0, label a sentence of more words in overlapping stretches of this
             many, so that time and memory grow with its length and not with its square.
+        name_loss_weight: Above 0, give each sentence its ``names``, learned from the sentences
+            that have them.
     """
 
     def __init__(
@@ -131,6 +134,7 @@ class SpanGraph(SrlModel[Scored]):
         fixed_scales: bool = False,
         least_predicate_probability: float = 0.0,
         longest_stretch: int = 0,
+        name_loss_weight: float = 0.0,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
@@ -160,6 +164,7 @@ class SpanGraph(SrlModel[Scored]):
             trees=bool(head_loss_weight),
             least_predicate_probability=least_predicate_probability,
             longest_stretch=longest_stretch,
+            names=bool(name_loss_weight),
         )
         self.gives_word_classes = self.settings.gives_word_classes
 
@@ -208,6 +213,8 @@ class SpanGraph(SrlModel[Scored]):
         if happened_loss_weight:
             hidden = nn.Linear(context_dim, _HAPPENED_DIM)
             self.happened = nn.Sequential(hidden, nn.ReLU(), nn.Linear(_HAPPENED_DIM, 1))
+        self.name_loss_weight = name_loss_weight
+        self.names = NameTagger(context_dim) if name_loss_weight else None
         if fixed_scales:
             track_input_ranges(self)
         if cheap_dropout:
@@ -218,7 +225,7 @@ class SpanGraph(SrlModel[Scored]):
     @property
     def network(self) -> Network:
         return Network(
-            self.scorer, self.proposer, self.senses, self.second_pass, self.trees, self.happened
+            self.scorer, self.proposer, self.senses, self.second_pass, self.trees, self.happened, self.names
         )
 
     def encode(self, tokens: TextFieldTensors, mask: Tensor) -> Tokens:
@@ -265,13 +272,15 @@ class SpanGraph(SrlModel[Scored]):
             loss = loss + self.head_loss_weight * losses.tree_loss(scores, targets)
         if self.happened is not None:
             loss = loss + self.happened_loss_weight * losses.happened_loss(scores, targets)
+        if self.names is not None:
+            loss = loss + self.name_loss_weight * losses.name_loss(scores, targets)
         return loss
 
     def decode(self, scored: Scored, examples: Sequence[Example]) -> list[Frames]:
         return [reading.frames for reading in self.read(scored, examples)]
 
     def read(self, scored: Scored, examples: Sequence[Example]) -> list[Reading]:
-        outputs = summarise(scored.scores, self.settings.null_score)
+        outputs = summarise(scored.scores)
         arrays = {name: tensor.detach().cpu().numpy() for name, tensor in outputs.items()}
         return decode_graph(self.settings, arrays, examples)
 

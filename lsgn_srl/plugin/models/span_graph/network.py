@@ -10,6 +10,7 @@ import torch
 from torch import Tensor, nn
 
 from lsgn_srl.plugin.modules.beam import Beam, pick, prune, trim
+from lsgn_srl.plugin.modules.name_tagger import NameTagger
 from lsgn_srl.plugin.modules.roleset_head import RolesetHead
 from lsgn_srl.plugin.modules.second_pass import SecondPass
 from lsgn_srl.plugin.modules.sense_head import SenseHead
@@ -25,10 +26,13 @@ class GraphInputs(NamedTuple):
     may_be_predicate: Tensor  # (batch, length)
     predicate_room: Tensor  # (batch, predicate slots)
     argument_room: Tensor  # (batch, argument slots)
+    #: The score that a pair's best role must beat to be decoded. Shape: (batch, 1, 1)
+    least_role: Tensor
     proposal_room: Tensor | None = None  # (batch, spans)
     options: Tensor | None = None  # (batch, length, options, 3)
     rolesets: Tensor | None = None  # (rolesets, 1 + features)
     word_classes: Tensor | None = None  # (batch, length)
+    shapes: Tensor | None = None  # (batch, length)
     #: The probability that a predicate must beat to stay in the beam. Shape: (batch, 1)
     least_predicate: Tensor | None = None
 
@@ -59,6 +63,8 @@ class GraphScores(NamedTuple):
     class_scores: Tensor | None  # (batch, predicate slots, word classes)
     tree_scores: TreeScores | None
     happened_scores: Tensor | None  # (batch, length)
+    name_scores: Tensor | None  # (batch, length, labels)
+    least_role: Tensor  # (batch, 1, 1)
 
 
 def every_span(mask: Tensor) -> tuple[Spans, Tensor]:
@@ -85,6 +91,7 @@ class Network(NamedTuple):
     second_pass: SecondPass | None
     trees: TreeScorer | None
     happened: nn.Module | None
+    names: NameTagger | None
 
     def _score_spans(
         self, tokens: Tokens, inputs: GraphInputs, forced: Forced | None
@@ -174,21 +181,23 @@ class Network(NamedTuple):
             class_scores,
             self.trees(context, inputs.mask) if self.trees else None,
             self.happened(context).squeeze(2).float() if self.happened else None,
+            self.names(context, inputs.shapes, inputs.mask) if self.names else None,
+            inputs.least_role,
         )
 
 
-def summarise(scores: GraphScores, null_score: float) -> dict[str, Tensor]:
+def summarise(scores: GraphScores) -> dict[str, Tensor]:
     """What `decode_graph` reads: little enough to bring from a GPU.
 
     ``pairs``, (pairs, 4), has the sentence, predicate slot, start and end of each pair in which a
-    role beats the null label, and ``pair_scores``, (pairs, roles), their scores.
+    role beats ``least_role``, and ``pair_scores``, (pairs, roles), their scores.
     """
     predicates, spans, role_scores = (
         scores.predicates,
         scores.argument_spans,
         scores.role_scores[-1],
     )
-    offered = _usable(predicates, scores.arguments, spans) & (role_scores.amax(3) > null_score)
+    offered = _usable(predicates, scores.arguments, spans) & (role_scores.amax(3) > scores.least_role)
     row, slot, span = offered.nonzero().unbind(1)
     outputs = {
         "predicates": predicates.indices.masked_fill(~predicates.mask, -1),
@@ -205,4 +214,6 @@ def summarise(scores: GraphScores, null_score: float) -> dict[str, Tensor]:
         outputs |= {name: found.argmax(2) for name, found in scores.tree_scores._asdict().items()}
     if scores.happened_scores is not None:
         outputs["happened"] = scores.happened_scores.sigmoid()
+    if scores.name_scores is not None:
+        outputs["names"] = scores.name_scores.softmax(2)
     return outputs

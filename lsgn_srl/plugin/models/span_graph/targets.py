@@ -4,13 +4,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import compress
 from typing import Any
 
+import numpy
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 
 from lsgn_srl.decoding.span_graph.inputs import GraphSettings
 from lsgn_srl.plugin.models.base import index_columns
 from lsgn_srl.plugin.modules.span_scorer import Spans
-from lsgn_srl.structures import Argument, Frame, roles, trees, vectors
+from lsgn_srl.structures import Argument, Frame, names, pairs, roles, trees, vectors
 from lsgn_srl.structures.example import Example
 from lsgn_srl.structures.syntax import WORD_CLASSES, constituents, predicate_class
 
@@ -68,10 +70,36 @@ class GraphTargets:
             for piece in (*frame.arguments, *_particles(frame))
             if piece.role in label_of
         }
-        self._edges = self._table(edges)
         self._arguments = self._table({(row, first, last): 1 for row, _, first, last in edges})
+        edges, shares = self._with_taught_pairs(edges, label_of)
+        self._edges = self._table(edges)
+        #: The probability of no role and of each role, for what `roles` gives. Its first rows are
+        #: sure of one label each. Shape: (1 + roles + taught pairs, 1 + roles)
+        self.role_shares = torch.from_numpy(shares).to(device)
         #: Shape: (batch, length)
         self.is_predicate = self._by_predicate([1] * len(self._frames)) > 0
+        unframed = self._by_word(
+            [[c == trees.YES for c in s.layers.get(trees.UNFRAMED, ())] for s in self._sentences]
+        )
+        #: Whether the corpus says what frame a word has, if any. Shape: (batch, length)
+        self.is_judged = (unframed != 1) | self.is_predicate
+
+    def _with_taught_pairs(
+        self, edges: Mapping[tuple[int, int, int, int], int], label_of: Mapping[str, int]
+    ) -> tuple[dict[tuple[int, int, int, int], int], NDArray[numpy.float32]]:
+        taught = [
+            (row, pair)
+            for row, sentence in enumerate(self._sentences)
+            for pair in pairs.from_cells(sentence.layers.get(pairs.LAYER, ()))
+        ]
+        labels, joined = 1 + len(label_of), dict(edges)
+        shares = numpy.eye(labels + len(taught), labels, dtype=numpy.float32)
+        for number, (row, (predicate, start, end, probabilities)) in enumerate(taught, labels):
+            joined[row, predicate, start, end - 1] = number
+            for role in probabilities.keys() & label_of.keys():
+                shares[number, label_of[role]] = probabilities[role]
+        shares[labels:, 0] = (1 - shares[labels:].sum(1)).clip(min=0)
+        return joined, shares
 
     def _table(self, labels: Mapping[Any, int]) -> _Table:
         return _Table(labels, self._length, self._device)
@@ -89,13 +117,13 @@ class GraphTargets:
         return self._arguments[self._rows, spans.first, spans.last] > 0
 
     def roles(self, predicates: Tensor, spans: Spans) -> Tensor:
-        """Each pair's role, counted from 1. Shape: (batch, predicates, spans)"""
+        """Each pair's row of ``role_shares``. Shape: (batch, predicates, spans)"""
         first, last = spans.first[:, None], spans.last[:, None]
         return self._edges[self._rows[:, None], predicates[:, :, None], first, last]
 
-    def categories(self, names: Sequence[str], several: Sequence[Spans]) -> list[Tensor]:
+    def categories(self, known: Sequence[str], several: Sequence[Spans]) -> list[Tensor]:
         """For each set of spans, their syntactic categories counted from 1: (batch, spans)."""
-        label_of = {name: label for label, name in enumerate(names, 1)}
+        label_of = {name: label for label, name in enumerate(known, 1)}
         parses = [constituents(sentence) or {} for sentence in self._sentences]
         table = self._table(
             {
@@ -112,8 +140,8 @@ class GraphTargets:
         assert self._settings.senses is not None
         labels = []
         for row, frame in self._frames:
-            names = self._settings.senses.names(self._sentences[row].words, frame.predicate)
-            labels.append(names.index(frame.roleset) if frame.roleset in names else IGNORED)
+            options = self._settings.senses.names(self._sentences[row].words, frame.predicate)
+            labels.append(options.index(frame.roleset) if frame.roleset in options else IGNORED)
         return self._by_predicate(labels)
 
     def _by_word(self, rows: Sequence[Sequence[float]]) -> Tensor:
@@ -121,9 +149,9 @@ class GraphTargets:
         filled = [[*row, *[IGNORED] * (self._length - len(row))] for row in rows]
         return torch.tensor(filled, device=self._device)
 
-    def _numbered(self, layer: str, names: Sequence[str]) -> Tensor:
+    def _numbered(self, layer: str, known: Sequence[str]) -> Tensor:
         layers = (sentence.layers.get(layer, ()) for sentence in self._sentences)
-        return self._by_word([[trees.label_number(c, names) for c in cells] for cells in layers])
+        return self._by_word([[trees.label_number(c, known) for c in cells] for cells in layers])
 
     def trees(self) -> tuple[Tensor, Tensor, Tensor]:
         """Each word's parent, which for a root is itself, its relation and its tag."""
@@ -139,6 +167,12 @@ class GraphTargets:
         known = map(trees.chances, self._sentences)
         rows = [[found.get(word, IGNORED) for word in range(self._length)] for found in known]
         return self._by_word(rows).float()
+
+    def names(self) -> Tensor:
+        """Shape: (batch, length)"""
+        return self._by_word(
+            [[] if s.names is None else names.to_labels(s.names, len(s)) for s in self._sentences]
+        )
 
     def teacher_vectors(self, dim: int) -> tuple[Tensor, Tensor]:
         """Which words have a teacher's vector, (batch, length), and those vectors, (words, dim)."""
@@ -157,7 +191,7 @@ class GraphTargets:
 
     def word_classes(self) -> Tensor:
         """Shape: (batch, length)"""
-        names = [predicate_class(self._sentences[row], frame) for row, frame in self._frames]
+        classes = [predicate_class(self._sentences[row], frame) for row, frame in self._frames]
         return self._by_predicate(
-            [WORD_CLASSES.index(name) if name in WORD_CLASSES else IGNORED for name in names]
+            [WORD_CLASSES.index(name) if name in WORD_CLASSES else IGNORED for name in classes]
         )

@@ -90,7 +90,7 @@ def _lemma_rows(alias_lemmas: set[tuple[str, str]]) -> Iterator[str]:
             yield f"{word}\t{' '.join(cells)}"
 
 
-def _write(path: Path, rows: Iterable[str]) -> Path:
+def write_table(path: Path, rows: Iterable[str]) -> Path:
     with outputs.replacing(path) as scratch:
         scratch.write_bytes(gzip.compress("".join(f"{row}\n" for row in rows).encode(), mtime=0))
     return path
@@ -101,8 +101,8 @@ def build_tables(source: PathLike, output: PathLike) -> list[Path]:
     aliases = (alias.rpartition("/") for row in rows for alias in row.split("\t")[1].split())
     alias_lemmas = {(words.partition("_")[0], word_class) for words, _, word_class in aliases}
     return [
-        _write(Path(output, ROLESETS_NAME), rows),
-        _write(Path(output, LEMMAS_NAME), _lemma_rows(alias_lemmas)),
+        write_table(Path(output, ROLESETS_NAME), rows),
+        write_table(Path(output, LEMMAS_NAME), _lemma_rows(alias_lemmas)),
     ]
 
 

@@ -1,0 +1,177 @@
+"""The stance of each clause of an English sentence, from its dependency tree.
+
+A clause's own auxiliaries and negations give a claim. The clause that it hangs on then changes that
+claim, from the root down, so that "did not fail to" and "denied planning to" compose.
+"""
+
+from collections.abc import Sequence
+
+from lsgn_srl.language.english.complements import (
+    FAILS,
+    HOLDS,
+    OPEN,
+    UNKNOWN,
+    WANTED,
+    Complements,
+    complements_of,
+)
+from lsgn_srl.language.english.grammar import Grammar
+from lsgn_srl.structures.stance import ASKED, HAPPENED, INTENDED, POSSIBLE, Claim
+from lsgn_srl.structures.trees import WordTree
+
+_INTENDING = frozenset("will wo 'll ll shall sha must should ought".split())
+_ALLOWING = frozenset("can ca could would 'd".split())
+_GUESSING = frozenset(["may", "might"])
+_HEDGES = frozenset(
+    "perhaps maybe possibly probably allegedly reportedly supposedly presumably purportedly "
+    "likely hopefully potentially".split()
+)
+_CONDITIONS = frozenset("if unless whether provided lest".split())
+_EXCLUDING = frozenset(["without", "instead", "rather"])
+# Of two modes, the later one here is that of the whole.
+_STRENGTH = (HAPPENED, INTENDED, POSSIBLE, ASKED)
+
+
+def _weaker(*modes: str) -> str:
+    return max(modes, key=_STRENGTH.index)
+
+
+def _implied(signs: str, outer: Claim, own: Claim) -> Claim:
+    """The claim of a complement, under a predicate that has these `Complements` signs."""
+    if signs == HOLDS + HOLDS:
+        return own
+    sign = signs[outer.is_negative]
+    mode = {WANTED: INTENDED, OPEN: POSSIBLE}.get(sign, HAPPENED)
+    is_sure = outer.is_sure or sign != HOLDS
+    return Claim(_weaker(outer.mode, mode, own.mode), own.is_negative != (sign == FAILS), is_sure)
+
+
+class Stances(Grammar):
+    def __init__(self, words: Sequence[str], tree: WordTree) -> None:
+        super().__init__(words, tree)
+        self._claims: dict[int, Claim] = {}
+
+    def of(self, word: int) -> Claim:
+        """An auxiliary or a copula has the claim of its clause."""
+        head = self.clause_of(word)
+        if head not in self._claims:
+            self._claims[head] = Claim(POSSIBLE, is_sure=False)  # A model's tree can have a cycle.
+            self._claims[head] = self._claim(head)
+        return self._claims[head]
+
+    def is_hedged(self, head: int) -> bool:
+        """By "may", "perhaps", "allegedly" and their like."""
+        return not (
+            _GUESSING.isdisjoint(self.auxiliaries(head))
+            and _HEDGES.isdisjoint(self.words_under(head, "advmod"))
+        )
+
+    def _own(self, head: int) -> Claim:
+        auxiliaries, is_negative = self.auxiliaries(head), self.is_negated(head)
+        if self.is_hedged(head) or auxiliaries[:2] == ["must", "have"]:
+            return Claim(POSSIBLE, is_negative)
+        if not _INTENDING.isdisjoint(auxiliaries):
+            return Claim(INTENDED, is_negative)
+        is_had = "'d" in auxiliaries and len(auxiliaries) == 1 and not self.is_base_form(head)
+        if not _ALLOWING.isdisjoint(auxiliaries) and not is_had:
+            # "Could not" and "would not" deny, though "could" and "would" do not affirm.
+            return Claim(INTENDED if is_negative else POSSIBLE, is_negative)
+        return Claim(HAPPENED, is_negative)
+
+    def _claim(self, head: int) -> Claim:
+        own, first = self._own(head), self.first_conjunct(head)
+        if first != head and self.shares_auxiliaries(head, first):
+            shared = self.of(first)
+            is_contrast = self.conjunction(head) == "but" and self.is_negated(first)
+            is_negative = own.is_negative or (shared.is_negative and not is_contrast)
+            return Claim(_weaker(shared.mode, own.mode), is_negative, shared.is_sure)
+        marks = {*(self.marks(head) or self.marks(first))}
+        relation, governor = self.relations[first], self.parents[first]
+        if governor < 0 or (relation in ("dep", "root", "conj") and not marks):
+            return self._main_clause(head, own)
+        if marks & {"if", "whether"} and relation == "ccomp":
+            return Claim(ASKED)
+        if marks & _CONDITIONS or (relation == "advcl" and self.is_inverted(head)):
+            return Claim(POSSIBLE)
+        if marks & _EXCLUDING and self.is_gerund(head):
+            return Claim(HAPPENED, not own.is_negative)
+        if "to" in marks and not self.is_gerund(head):
+            return self._infinitive(head, own, relation, governor)
+        if self.is_gerund(head):
+            return self._gerund(own, relation, governor, marks)
+        if relation in ("ccomp", "xcomp") or (marks == {"that"} and relation != "acl"):
+            return self._complement(head, own, governor)
+        return self._side_clause(head, own, governor)
+
+    def _main_clause(self, head: int, own: Claim) -> Claim:
+        if self.is_question(head):
+            return Claim(ASKED)
+        return own._replace(mode=INTENDED) if self.is_command(head) else own
+
+    def _entry(self, governor: int) -> Complements:
+        return complements_of(self.lemma(governor))
+
+    def _infinitive(self, head: int, own: Claim, relation: str, governor: int) -> Claim:
+        outer, entry = self.of(governor), self._entry(governor)
+        signs = entry.passive_to if self.is_passive(governor) else entry.to
+        if self.dependents(governor, "obj") or self.dependents(head, "nsubj"):
+            signs = entry.object_to
+        if self.tags[governor] == "NOUN":  # A decision or an effort is no deed, but a failure is.
+            signs = entry.to if entry.to[0] == FAILS else UNKNOWN
+            outer = Claim(is_negative=self.is_negative_phrase(governor))
+        elif self.lemma(governor) == "have":
+            is_past = self.words[governor] == "had" and not outer.is_negative
+            signs = HOLDS + OPEN if is_past else WANTED + OPEN
+        elif self.words[governor] in ("going", "gon", "got", "supposed", "about"):
+            signs = WANTED + FAILS
+        elif relation == "advcl" and self.tags[governor] != "ADJ":  # A purpose.
+            signs = UNKNOWN
+        elif signs == UNKNOWN:
+            signs = entry.to
+        if signs != UNKNOWN:
+            return _implied(signs, outer, own)
+        is_aim = relation in ("advcl", "acl") and self.tags[governor] != "ADJ"
+        return Claim(INTENDED, own.is_negative, is_sure=is_aim or own.is_negative)
+
+    def _gerund(self, own: Claim, relation: str, governor: int, marks: set[str]) -> Claim:
+        outer, signs = self.of(governor), self._entry(governor).gerund
+        if "from" in marks and signs != UNKNOWN and self.tags[governor] == "VERB":
+            return _implied(FAILS + OPEN, outer, own)
+        if relation in ("xcomp", "ccomp") and not marks and signs != UNKNOWN:
+            return _implied(signs, outer, own)
+        if own.is_negative:
+            return own
+        # "We will win by working" is as unreal as the winning.
+        is_means = relation == "advcl" and marks <= {"by", "while"} and not outer.is_negative
+        if is_means and outer.mode != HAPPENED:
+            return outer
+        return Claim(_weaker(outer.mode, own.mode).replace(HAPPENED, POSSIBLE), is_sure=False)
+
+    def _complement(self, head: int, own: Claim, governor: int) -> Claim:
+        outer, entry = self.of(governor), self._entry(governor)
+        if self.is_bare(head) and self.lemma(governor) in ("let", "make", "help", "have"):
+            return _implied(HOLDS + FAILS, outer, own)
+        if self.is_question(head):
+            return Claim(ASKED)
+        if self.is_subjunctive(head) or (self.is_command(head) and entry.reports != UNKNOWN):
+            return own._replace(mode=INTENDED)
+        signs = HOLDS + OPEN if entry.that == UNKNOWN else entry.that
+        if entry.reports != UNKNOWN and not outer.is_negative:
+            if self.auxiliaries(head)[:1] == ["would"] and "have" not in self.auxiliaries(head):
+                own = own._replace(mode=INTENDED)  # The past of "will".
+            if outer.mode == INTENDED or not outer.is_sure:  # "I must say that", "by saying that"
+                outer = Claim()
+        claim = _implied(signs, outer, own)
+        is_known = entry.that != UNKNOWN or entry.reports != UNKNOWN or own != Claim()
+        return claim if is_known else Claim(_weaker(claim.mode, POSSIBLE), is_sure=False)
+
+    def _side_clause(self, head: int, own: Claim, governor: int) -> Claim:
+        """A clause in the present tense, or with none, can be as unreal as the one it is in."""
+        if own != Claim() or self.is_past(head):
+            return own
+        if self.relations[head] == "advcl" and {"when", "until", "once"} & {
+            *self.words_under(head, "mark", "advmod")
+        }:
+            if self.of(governor).mode != HAPPENED:
+                return Claim(POSSIBLE)
+        return Claim(POSSIBLE, is_sure=False)
