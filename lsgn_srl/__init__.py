@@ -1,5 +1,9 @@
 """Semantic role labeling for AllenNLP."""
 
+from lsgn_srl import switches  # noqa: F401
+
+# isort: split
+
 from importlib import import_module
 
 from wrapt import register_post_import_hook

@@ -18,6 +18,7 @@ from lsgn_srl.api.opening import open_engine
 from lsgn_srl.events.parts import PartedJob
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.labelling.settings import Settings
+from lsgn_srl.switches import SWITCHES
 
 _QUIET = {"logging_level": logging.ERROR, "log_to_driver": False}
 # Its standard input closes when the job dies. psutil will not kill a process whose id was reused.
@@ -52,6 +53,11 @@ class _PartWorker:
         return {"number": [number], "fault": [fault]}
 
 
+def _switches() -> dict[str, str]:
+    """A cluster's workers do not inherit our environment."""
+    return {name: os.environ.get(name, value) for name, value in SWITCHES.items()}
+
+
 def _descendants() -> set[int]:
     import psutil
 
@@ -84,7 +90,6 @@ def _local_ray(ray: Any, cpus: int, gpu: int | None = None) -> Iterator[None]:
         Path(home, "ray_bootstrap_config.yaml").write_text("provider: {type: local}\n")
         variables = dict.fromkeys(homes, home) | {
             "PYTHONUSERBASE": site.getuserbase(),
-            "RAY_USAGE_STATS_ENABLED": "0",
             "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # On any platform: use the loopback address.
         }
         if gpu is not None:  # Counted among those that this process can see.
@@ -100,7 +105,8 @@ def _local_ray(ray: Any, cpus: int, gpu: int | None = None) -> Iterator[None]:
                 num_cpus=cpus,
                 include_dashboard=False,
                 object_store_memory=200_000_000,  # Only the parts' numbers pass through it.
-                runtime_env={"env_vars": homes},
+                resources={"TPU": 0},  # For a TPU that it finds, Ray asks a metadata address.
+                runtime_env={"env_vars": homes | _switches()},
                 _node_ip_address="127.0.0.1",
                 **_QUIET,
             )
@@ -114,7 +120,7 @@ def _local_ray(ray: Any, cpus: int, gpu: int | None = None) -> Iterator[None]:
 @contextmanager
 def _cluster(ray: Any, address: str) -> Iterator[None]:
     try:
-        ray.init(address, **_QUIET)
+        ray.init(address, runtime_env={"env_vars": _switches()}, **_QUIET)
     except (ConnectionError, ValueError) as error:
         raise SrlError(f"cannot reach the Ray cluster {address!r}: {error}") from None
     try:
@@ -132,6 +138,9 @@ def do_parts(
     address: str | None,
 ) -> Iterator[int]:
     """Yields each part's number as it is done."""
+    # Otherwise a thread that calls Ray after the job would start another, without our guard. This
+    # is not among `SWITCHES`, since a user's own pipeline may count on Ray to start itself.
+    os.environ.setdefault("RAY_ENABLE_AUTO_CONNECT", "0")
     import ray
     import ray.data
 
