@@ -2,7 +2,7 @@
 
 The open corpus has few implicative verbs and denied reports. These come from two sources: real
 sentences that have such a construction, and clauses of the corpus set under a frame, such as "The
-mayor denied that ..." or "... did not manage to ...". Labels are those of `language.english.stance`.
+mayor denied that ..." or "... did not manage to ...". `language.english.stance` labels them.
 """
 
 import random
@@ -49,7 +49,9 @@ def _cue(words: Sequence[str]) -> str | None:
     for word, following in zip(words, words[1:], strict=False):
         for lemma in (lemma for lemma, word_class in readings(word) if word_class == "v"):
             entry = complements.complements_of(lemma)
-            if (following == "to" and entry.to[0] in _SIGNS) or FAILS in entry.that[0] + entry.gerund[0]:
+            if (following == "to" and entry.to[0] in _SIGNS) or FAILS in entry.that[
+                0
+            ] + entry.gerund[0]:
                 return f"{lemma} {is_negated}"
     return next((word for word in words if word in _CUES), None)
 
@@ -96,7 +98,13 @@ def _plain_clauses(treebank: Iterable[Sentence]) -> Iterator[tuple[list[str], in
             start, end = verb - 1, verb + 1
             while start and start <= tree.parents[start - 1] < verb:
                 start -= 1
-            while end < len(words) and tree.tags[end] not in ("VERB", "AUX", "PUNCT", "SCONJ", "CCONJ"):
+            while end < len(words) and tree.tags[end] not in (
+                "VERB",
+                "AUX",
+                "PUNCT",
+                "SCONJ",
+                "CCONJ",
+            ):
                 end += 1
             is_whole = end == len(words) or tree.tags[end] in ("PUNCT", "CCONJ")
             is_relative = words[start].lower() in ("who", "which", "that", "what")
@@ -108,11 +116,17 @@ def _plain_clauses(treebank: Iterable[Sentence]) -> Iterator[tuple[list[str], in
 
 def _past_forms(lemmas: Iterable[str]) -> dict[str, str]:
     """Of the regular verbs, and "forget"."""
-    guesses = ((v, form) for v in lemmas for form in (v + "ed", v + "d", v[:-1] + "ied", v + v[-1] + "ed"))
-    return {verb: form for verb, form in guesses if (verb, "v") in readings(form)} | {"forget": "forgot"}
+    guesses = (
+        (v, form) for v in lemmas for form in (v + "ed", v + "d", v[:-1] + "ied", v + v[-1] + "ed")
+    )
+    return {verb: form for verb, form in guesses if (verb, "v") in readings(form)} | {
+        "forget": "forgot"
+    }
 
 
-def framed_clauses(treebank: Iterable[Sentence], frequent: Counter[str], count: int) -> Iterator[Rated]:
+def framed_clauses(
+    treebank: Iterable[Sentence], frequent: Counter[str], count: int
+) -> Iterator[Rated]:
     """A verb is drawn the more often the commoner it is in ``frequent``, and if it reverses."""
     clauses, chance, table = list(_plain_clauses(treebank)), random.Random(0), complements.table()
     past = _past_forms(table)
@@ -156,7 +170,10 @@ def write_denials(
 ) -> None:
     """About ``count`` sentences, half from each source."""
     frequent = Counter(word for line in islice(lines, 100_000) for word in line.lower().split())
-    rated = *real_sentences(engine, lines, count // 2), *framed_clauses(treebank, frequent, count // 2)
+    rated = (
+        *real_sentences(engine, lines, count // 2),
+        *framed_clauses(treebank, frequent, count // 2),
+    )
     with outputs.writing(output) as stream:
         for words, ratings in rated:
             for index, word in enumerate(words):

@@ -1,11 +1,5 @@
-"""The steps before and after training a model's scorer of pronouns.
+"""The steps before and after training a model's scorer of pronouns."""
 
-`read` runs a model over documents with coreference chains, and saves the scorer's inputs. Each JSON
-line has `sentences` of words, and `clusters` of half-open spans over all of them.
-`export` writes a trained scorer as the file that goes into that model's folder.
-"""
-
-import argparse
 import json
 from itertools import accumulate, pairwise
 from pathlib import Path
@@ -13,10 +7,9 @@ from typing import Any
 
 import numpy
 
-import lsgn_srl
 from lsgn_srl.events.mentions import Parsed
 from lsgn_srl.events.pronouns import Mention, find_mentions, scorer_inputs
-from lsgn_srl.io import files
+from lsgn_srl.io import files, outputs
 from lsgn_srl.labelling.engine import Engine
 from lsgn_srl.language.splitter import sentence_at
 from lsgn_srl.structures import Span
@@ -55,10 +48,14 @@ def _chains(
     return numpy.array([chain_of.get(mention[:2], -1) for mention in mentions])
 
 
-def read(options: argparse.Namespace) -> None:
-    engine = lsgn_srl.load(options.model, threads=options.threads).engine
-    options.output.mkdir(parents=True, exist_ok=True)
-    for line in files.read_lines(options.documents):
+def write_mentions(engine: Engine, documents: str, folder: Path) -> None:
+    """Run a model over documents with coreference chains, and save the scorer's inputs.
+
+    Each JSON line has `sentences` of words, and `clusters` of half-open spans over all of them.
+    """
+    for line in files.read_lines(documents):
+        if (path := folder / f"{line.number:04}.npz").exists():
+            continue
         document = json.loads(line.text)
         starts = [0, *accumulate(map(len, document["sentences"]))]
         parsed = _parse(engine, document, starts)
@@ -73,10 +70,12 @@ def read(options: argparse.Namespace) -> None:
         if "text" not in document:  # LitBank marks few things, so an unmarked pronoun says nothing.
             is_right &= own >= 0
         if is_right.any():
-            numpy.savez(options.output / f"{line.number:04}.npz", is_right=is_right, **inputs)
+            with outputs.replacing(path) as scratch, open(scratch, "wb") as stream:
+                numpy.savez(stream, is_right=is_right, **inputs)
 
 
-def export(options: argparse.Namespace) -> None:
+def export(archive: Path, mentions: Path, output: Path) -> None:
+    """Write a trained scorer as the file that goes into its model's folder."""
     import torch
     from allennlp.models import load_archive
 
@@ -85,32 +84,13 @@ def export(options: argparse.Namespace) -> None:
     class Probabilities(torch.nn.Module):
         def __init__(self) -> None:
             super().__init__()
-            self.scorer = load_archive(options.archive).model
+            self.scorer = load_archive(archive).model
 
         def forward(self, *inputs: torch.Tensor) -> torch.Tensor:
             return self.scorer.log_probabilities(*inputs)[:, 1:].exp()
 
-    with numpy.load(min(options.sample.glob("*.npz"))) as arrays:
+    with numpy.load(min(mentions.glob("*.npz"))) as arrays:
         sample = {name: arrays[name] for name in arrays if name != "is_right"}
     graph = traced(Probabilities(), sample, {"probabilities": 2}, with_weights=True)
-    options.output.write_bytes(graph.SerializeToString())
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m recipes.pronouns", description=__doc__)
-    steps = parser.add_subparsers(required=True)
-    reading, exporting = steps.add_parser("read"), steps.add_parser("export")
-    reading.add_argument("model")
-    reading.add_argument("documents")
-    reading.add_argument("--threads", type=int)
-    exporting.add_argument("archive")
-    exporting.add_argument("sample", type=Path, help="a folder that `read` wrote")
-    for step, run in (reading, read), (exporting, export):
-        step.add_argument("output", type=Path)
-        step.set_defaults(run=run)
-    options = parser.parse_args()
-    options.run(options)
-
-
-if __name__ == "__main__":
-    main()
+    with outputs.replacing(output) as scratch:
+        scratch.write_bytes(graph.SerializeToString())

@@ -14,7 +14,9 @@ from lsgn_srl.structures.stance import DENIED
 DENIAL, GUESS = -1.0, -0.4
 
 
-def mended(words: Sequence[str], tree: trees.WordTree, ratings: Mapping[int, float]) -> dict[int, float]:
+def mended(
+    words: Sequence[str], tree: trees.WordTree, ratings: Mapping[int, float]
+) -> dict[int, float]:
     stances, found = Stances(words, tree), dict(ratings)
     for word, rating in ratings.items():
         clause = stances.clause_of(word)

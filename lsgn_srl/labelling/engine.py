@@ -111,7 +111,9 @@ class Engine:
         if language == DETECTED:
             language = language_of(" ".join(example.sentence.words))
         frames = self.trusted(reading.frames, language)
-        return replace(example.sentence, frames=tuple(filter(self._shows, frames)), names=reading.names)
+        return replace(
+            example.sentence, frames=tuple(filter(self._shows, frames)), names=reading.names
+        )
 
     def label(self, examples: Sequence[Example]) -> list[Sentence]:
         return list(map(self.shown, examples, self.read(examples)))

@@ -1,10 +1,10 @@
 import pytest
 
-from recipes.tables import roleset_rows
 from lsgn_srl.language.english.candidates import Candidates
 from lsgn_srl.language.english.lemmas import lemma_of
 from lsgn_srl.language.english.meanings import explain, permits
 from lsgn_srl.language.english.rolesets import Inventory, Role, inventory
+from recipes.tables import roleset_rows
 
 FRAME_FILE = """<frameset><predicate lemma="zorb"><roleset id="zorb_off.02" name="roll  away">
 <aliases><alias pos="v">Zorb_off</alias><alias pos="l">take_zorb</alias></aliases>

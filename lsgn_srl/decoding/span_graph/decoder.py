@@ -61,7 +61,9 @@ def _pairs(settings: GraphSettings, outputs: Arrays, row: int) -> tuple[Pair, ..
     predicates = outputs["predicates"][row].tolist()
     return tuple(
         Pair(predicates[slot], start, end, dict(zip(settings.roles, found, strict=True)))
-        for (_, slot, start, end), found in zip(places, _probabilities(scores).tolist(), strict=True)
+        for (_, slot, start, end), found in zip(
+            places, _probabilities(scores).tolist(), strict=True
+        )
     )
 
 

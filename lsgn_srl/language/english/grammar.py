@@ -11,7 +11,9 @@ _NOT = frozenset("not n't nt never nor neither hardly scarcely nowhere".split())
 _NOBODY = frozenset("nobody noone no-one none nothing neither".split())
 # After "not" or "nothing", these make a phrase that denies nothing.
 _UNDOING = frozenset("only just merely but fewer less more other doubt matter".split())
-_PASSIVE = frozenset("am is are was were be been being 'm 's 're get gets got gotten getting".split())
+_PASSIVE = frozenset(
+    "am is are was were be been being 'm 's 're get gets got gotten getting".split()
+)
 _PAST = frozenset("was were did had has have 've been".split())
 _SINGULAR = frozenset("he she it".split())
 _ASKING = frozenset("who whom what which when where why how".split())
@@ -150,7 +152,9 @@ class Grammar:
     def _denies(self, word: int) -> bool:
         """ "No longer" does, and "not only", "no fewer than" and "nothing but" do not."""
         following = self._word_at(word + 1)
-        return following not in _UNDOING or (following == "more" and "than" not in self.words[word:])
+        return following not in _UNDOING or (
+            following == "more" and "than" not in self.words[word:]
+        )
 
     def is_negative_phrase(self, noun: int) -> bool:
         """ "nobody", "no member", "not one witness", "neither Ana nor Bo"."""

@@ -99,7 +99,9 @@ class CorpusReader(DatasetReader):
         if treebank and not treebank.matches:
             raise SrlError(f"{self.trees}: no sentence has the words of one in {paths[0]}")
 
-    def _usable_sentences(self, path: PathLike, banks: Sequence[Treebank | NameBank]) -> Iterator[Sentence]:
+    def _usable_sentences(
+        self, path: PathLike, banks: Sequence[Treebank | NameBank]
+    ) -> Iterator[Sentence]:
         found = False
         sentences = require_words(formats.read(path, self.format, encoding=self.encoding))
         sentences = with_roles_renamed(sentences, self.role_rules)

@@ -225,7 +225,13 @@ class SpanGraph(SrlModel[Scored]):
     @property
     def network(self) -> Network:
         return Network(
-            self.scorer, self.proposer, self.senses, self.second_pass, self.trees, self.happened, self.names
+            self.scorer,
+            self.proposer,
+            self.senses,
+            self.second_pass,
+            self.trees,
+            self.happened,
+            self.names,
         )
 
     def encode(self, tokens: TextFieldTensors, mask: Tensor) -> Tokens:

@@ -197,7 +197,9 @@ def summarise(scores: GraphScores) -> dict[str, Tensor]:
         scores.argument_spans,
         scores.role_scores[-1],
     )
-    offered = _usable(predicates, scores.arguments, spans) & (role_scores.amax(3) > scores.least_role)
+    offered = _usable(predicates, scores.arguments, spans) & (
+        role_scores.amax(3) > scores.least_role
+    )
     row, slot, span = offered.nonzero().unbind(1)
     outputs = {
         "predicates": predicates.indices.masked_fill(~predicates.mask, -1),
