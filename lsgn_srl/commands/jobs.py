@@ -5,12 +5,14 @@ import json
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cache, partial
 
 from lsgn_srl.api.opening import open_engine
-from lsgn_srl.bundled import unpacked_model
+from lsgn_srl.bundled import locate, unpacked_model
 from lsgn_srl.commands.options import settings_of, warn
-from lsgn_srl.events.parts import PartedJob, model_fingerprint
+from lsgn_srl.events.manifest import FORMAT, Manifest, model_fingerprint
+from lsgn_srl.events.parts import PartedJob
 from lsgn_srl.events.tally import Tally
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.labelling.export_format import reader_config
@@ -51,14 +53,20 @@ def run_in_parts(
     job: PartedJob, documents: Iterable[Document], options: argparse.Namespace, tally: Tally
 ) -> int:
     """Do the parts that are missing, here or on Ray. Returns the number of all parts."""
-    if job.is_finished_in_first_format():
+    model, fingerprint = settings_of(options).anchored(), model_fingerprint(options.model)
+    earlier = job.manifest()
+    if earlier and earlier.format == 1:
+        job.check_finished()
         warn(f"{job.folder}: its parts were done already, by an earlier release; they stay")
         return 0
-    model = settings_of(options).anchored()
-    settings = job.task, options.precision, options.backend, options.language
-    marks = {"model": model_fingerprint(options.model), "settings": repr(settings)}
-    count = job.stage(documents, marks, cache(partial(_splitter, options)), tally)
-
+    if earlier and earlier.format < FORMAT:
+        warn(f"{job.folder}: an earlier release began it, so it keeps that release's columns")
+        job = replace(job, task=job.task.as_begun(earlier.plain_settings))
+        if earlier.successor and locate(earlier.successor) == locate(options.model):
+            fingerprint = earlier.model
+    settings = {name: getattr(options, name) for name in ("precision", "backend", "language")}
+    wanted = Manifest(fingerprint, job.task.settings | settings)
+    count = job.stage(documents, wanted, cache(partial(_splitter, options)), tally)
     missing = [number for number in range(count) if not job.output(number).exists()]
     if len(missing) < count:
         warn(f"{count - len(missing)} of {count} parts were done already")

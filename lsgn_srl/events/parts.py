@@ -6,17 +6,16 @@ nothing but the folder and a part's number, so a part can be done anywhere, and 
 
 import json
 import shutil
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
-from lsgn_srl.bundled import unpacked_model
+from lsgn_srl.events.manifest import FORMAT, Manifest
 from lsgn_srl.events.tally import Tally
 from lsgn_srl.io import outputs
 from lsgn_srl.io.errors import SrlError
-from lsgn_srl.io.files import PathLike
 from lsgn_srl.labelling.engine import Engine
 from lsgn_srl.language.prose import sentences_of
 from lsgn_srl.language.splitter import Splitter
@@ -27,8 +26,16 @@ from lsgn_srl.structures.document import Block, Document
 _PART_CHARACTERS = 100_000
 # Readers of a folder of tables pass over hidden names.
 _WORK = ".job"
-# A manifest without this number is of the first format.
-_FORMAT = 2
+# What a part's digest was made of in format 2.
+_FORMAT_2_FIELDS = (
+    "id place text blocks metadata pages speaker language shift first_sentence".split()
+)
+
+
+class _Summary(NamedTuple):
+    sentences: int
+    rows: int
+    problems: list[str]
 
 
 class Task(Protocol):
@@ -37,17 +44,15 @@ class Task(Protocol):
     @property
     def suffix(self) -> str: ...
 
+    @property
+    def settings(self) -> dict[str, Any]:
+        """What a rerun must not change, as JSON."""
+
+    def as_begun(self, settings: dict[str, Any]) -> "Task":
+        """The task that adds to the parts of an earlier release, which had these settings."""
+
     def write(self, engine: Engine, documents: list[Document], path: Path, tally: Tally) -> None:
         """Write ``path`` whole or not at all."""
-
-
-def model_fingerprint(model: PathLike | None) -> str:
-    digest = sha256()
-    with unpacked_model(model) as folder:
-        for path in sorted(folder.rglob("*")):
-            if path.is_file() and path.name not in (".lock", "README.md"):
-                digest.update(path.read_bytes())
-    return digest.hexdigest()
 
 
 def _section(document: Document, blocks: list[Block]) -> Document:
@@ -83,18 +88,24 @@ def _numbered_sections(document: Document, splitter: Callable[[], Splitter]) -> 
         yield (before := section)
 
 
-def _cut(documents: Iterable[Document], splitter: Callable[[], Splitter]) -> Iterator[bytes]:
-    """Each part's documents, as JSON."""
-    part: list[dict[str, Any]] = []
+def _cut(
+    documents: Iterable[Document], splitter: Callable[[], Splitter]
+) -> Iterator[list[Document]]:
+    part: list[Document] = []
     size = 0
     for section in (s for document in documents for s in _numbered_sections(document, splitter)):
         if size > _PART_CHARACTERS:
-            yield json.dumps(part, default=str).encode()
+            yield part
             part, size = [], 0
-        part.append(vars(section))
+        part.append(section)
         size += 1 + len(section.text.strip())
     if part:
-        yield json.dumps(part, default=str).encode()
+        yield part
+
+
+def _as_json(part: list[Document], format: int = FORMAT) -> bytes:
+    names = _FORMAT_2_FIELDS if format == 2 else Document.__dataclass_fields__
+    return json.dumps([{n: getattr(d, n) for n in names} for d in part], default=str).encode()
 
 
 def _restored(fields: dict[str, Any]) -> Document:
@@ -121,67 +132,69 @@ class PartedJob:
     def _summary(self, number: int) -> Path:
         return self.folder / _WORK / f"{number}.json"
 
-    def _manifest(self) -> dict[str, Any] | None:
+    @property
+    def _manifest_path(self) -> Path:
+        return self.folder / _WORK / "manifest.json"
+
+    def manifest(self) -> Manifest | None:
         """What made the parts that are here."""
-        if (
-            not (self.folder / _WORK).exists()
-            and self.folder.exists()
-            and any(self.folder.iterdir())
-        ):
+        is_ours = (self.folder / _WORK).exists()
+        if not is_ours and self.folder.exists() and any(self.folder.iterdir()):
             raise SrlError(f"{self.folder}: holds other files; name a new or empty folder")
         if not any(self.folder.glob("part-*")):
             return None
-        return json.loads((self.folder / _WORK / "manifest.json").read_bytes())
+        found = Manifest.read(self._manifest_path)
+        if found.format > FORMAT:
+            raise SrlError(f"{self.folder}: its parts were made by a newer lsgn_srl; upgrade it")
+        return found
 
-    def is_finished_in_first_format(self) -> bool:
-        """Such parts have fewer columns, so none may be added to them."""
-        if (earlier := self._manifest()) is None or "format" in earlier:
-            return False
+    def check_finished(self) -> None:
+        """For a folder of the first format, to which no part can be added."""
         summaries, written = (self.folder / _WORK).glob("[0-9]*.json"), self.folder.glob("part-*")
         if self._staged(0).parent.exists() or len(list(summaries)) != len(list(written)):
             raise self._refusal("were begun by an earlier release")
-        return True
 
     def _refusal(self, reason: str) -> SrlError:
         return SrlError(f"{self.folder}: its parts {reason}; name a new folder, or delete this one")
 
+    def _read_summary(self, number: int) -> _Summary:
+        return _Summary(*json.loads(self._summary(number).read_bytes()))
+
     def _is_done(self, number: int) -> bool:
         """A part in which a sentence failed is tried again."""
-        return (
-            self.output(number).exists() and not json.loads(self._summary(number).read_bytes())[2]
-        )
+        return self.output(number).exists() and not self._read_summary(number).problems
 
     def stage(
         self,
         documents: Iterable[Document],
-        marks: Mapping[str, str],
+        wanted: Manifest,
         splitter: Callable[[], Splitter],
         tally: Tally,
     ) -> int:
-        """Returns the number of parts. ``marks`` name what else a rerun must not change.
+        """Returns the number of parts.
 
         The input may change only after a run that could not read all of it.
         """
-        earlier = self._manifest() or {**marks, "parts": [], "whole": False}
-        if changed := [name for name, mark in marks.items() if earlier[name] != mark]:
+        earlier = self.manifest() or wanted
+        changed = ["model"] if earlier.model != wanted.model else []
+        changed += ["settings"] if earlier.plain_settings != wanted.plain_settings else []
+        if changed:
             raise self._refusal(f"were made with other {' and '.join(changed)}")
         self._staged(0).parent.mkdir(parents=True, exist_ok=True)
         digests, unchanged = [], set()
-        for number, content in enumerate(_cut(documents, splitter)):
-            digests.append(sha256(content).hexdigest())
-            if digests[-1:] == earlier["parts"][number : number + 1] and self._is_done(number):
+        for number, part in enumerate(_cut(documents, splitter)):
+            digests.append(sha256(_as_json(part, earlier.format)).hexdigest())
+            if digests[-1:] == earlier.parts[number : number + 1] and self._is_done(number):
                 unchanged.add(self.output(number))
             else:
-                self._staged(number).write_bytes(content)
-        if digests != earlier["parts"] and (earlier["whole"] or not digests):
+                self._staged(number).write_bytes(_as_json(part))
+        if digests != earlier.parts and (earlier.whole or not digests):
             self.tidy()
-            raise self._refusal("were made with other input")
+            other = "" if earlier.format == FORMAT else ", or an earlier release read it otherwise"
+            raise self._refusal(f"were made with other input{other}")
         for stale in set(self.folder.glob("part-*")) - unchanged:
             stale.unlink()
-        with outputs.writing(self.folder / _WORK / "manifest.json") as stream:
-            json.dump(
-                {"format": _FORMAT, **marks, "parts": digests, "whole": not tally.problems}, stream
-            )
+        replace(earlier, parts=digests, whole=not tally.problems).write(self._manifest_path)
         return len(digests)
 
     def do(self, engine: Engine, number: int) -> None:
@@ -195,7 +208,7 @@ class PartedJob:
                 json.dump([tally.sentences, tally.rows, list(map(str, problems))], stream)
 
     def count(self, number: int, tally: Tally) -> None:
-        sentences, rows, problems = json.loads(self._summary(number).read_bytes())
+        sentences, rows, problems = self._read_summary(number)
         tally.add(sentences, rows)
         for message in problems:
             tally.problem(SrlError(message))

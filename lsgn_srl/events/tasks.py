@@ -40,13 +40,37 @@ class Tables:
 
     maker: RowMaker
     writer: TableWriter
+    #: Kept columns, by the name that the folder has for each and the name that it has today.
+    renamed: tuple[tuple[str, str], ...] = ()
 
     @property
     def suffix(self) -> str:
         return self.writer.format
 
+    @property
+    def settings(self) -> dict[str, Any]:
+        rows = {
+            name: getattr(self.maker, name) for name in ("rows", "only", "min_score", "aliases")
+        }
+        table = {"format": self.writer.format, "bom": self.writer.bom}
+        return rows | table | {"columns": list(self.writer.columns)}
+
+    def as_begun(self, settings: dict[str, Any]) -> "Tables":
+        """A folder's parts all have the same columns, so it goes without those that are new."""
+        kept = [name for name in self.writer.columns if name not in self.maker.columns]
+        begun = settings.get("columns", [])
+        own = {name: self.maker.columns.get(name) for name in begun[: len(begun) - len(kept)]}
+        if None in own.values() or [*map(self.maker.kept_name, begun[len(own) :])] != kept:
+            return self
+        renamed = tuple(zip(begun[len(own) :], kept, strict=True))
+        columns: Any = own | {old: self.writer.columns[new] for old, new in renamed}
+        return Tables(self.maker, replace(self.writer, columns=columns), renamed)
+
     def write(self, engine: Engine, documents: list[Document], path: Path, tally: Tally) -> None:
-        self.writer.write(extract_rows(engine, self.maker, documents, tally), path, tally.problem)
+        rows = extract_rows(engine, self.maker, documents, tally)
+        if self.renamed:
+            rows = (row | {old: row[new] for old, new in self.renamed} for row in rows)
+        self.writer.write(rows, path, tally.problem)
 
 
 @dataclass(frozen=True)
@@ -54,6 +78,13 @@ class TaughtCorpus:
     """A corpus for a student: labelled sentences, with the teacher's vector for each word."""
 
     suffix: str = "jsonl"
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return {"suffix": self.suffix}
+
+    def as_begun(self, settings: dict[str, Any]) -> "TaughtCorpus":
+        return self
 
     def write(self, engine: Engine, documents: list[Document], path: Path, tally: Tally) -> None:
         with outputs.writing(path) as stream:

@@ -77,7 +77,7 @@ def _write_workbook(rows: Iterable[Row], columns: Columns, path: Path, report: R
         for number, row in enumerate(rows):
             if number and number % (_SHEET_ROWS - 1) == 0:
                 sheet = new_sheet()
-            sheet.append([_cell(sheet, value) for value in row.values()])
+            sheet.append([_cell(sheet, value) for value in map(row.get, columns)])
             for name in (
                 n for n, v in row.items() if isinstance(v, str) and len(v) > _CELL_CHARACTERS
             ):
@@ -158,8 +158,8 @@ class TableWriter:
             return
         with outputs.writing(path, inputs=inputs) as stream:
             if self.format == "jsonl":
-                stream.writelines(map(dump_line, rows))
+                stream.writelines(dump_line({n: row[n] for n in self.columns}) for row in rows)
             else:
                 stream.write("\ufeff" if self.bom else "")
-                lines: Any = chain([self.columns], (row.values() for row in rows))
+                lines: Any = chain([self.columns], ([row[n] for n in self.columns] for row in rows))
                 write_csv(lines, stream, "\t" if self.format == "tsv" else ",")

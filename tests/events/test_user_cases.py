@@ -18,7 +18,7 @@ from lsgn_srl.labelling.memory import OutOfMemory
 from lsgn_srl.labelling.onnx import OnnxBackend
 from tests.documents import making
 from tests.events.test_extract import extract  # noqa: F401
-from tests.support import EXPORT, LSGN_SRL, ROOT, json_lines
+from tests.support import EXPORT, EXPORT_2, LSGN_SRL, ROOT, json_lines
 
 SOLD = "Lena sold the boat."
 SPANISH = "El consejo aprobó el plan del puerto y los vecinos vendieron sus barcos."
@@ -184,6 +184,21 @@ def test_a_finished_folder_of_the_first_format_stays_and_can_be_counted(extract,
     counts = list(lsgn_srl.count(folder))
     assert sum(row["count"] + row["not_happened"] for row in counts) == len(before)
     assert ("Lena", "sell", "the boat") in [(r["who"], r["action"], r["whom"]) for r in counts]
+
+
+def test_a_folder_of_the_second_format_goes_on_with_its_own_columns(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    folder = shutil.copytree("fixtures/parts_2", tmp_path / "out")
+    before = pandas.read_parquet(folder)
+    command = ["extract", "fixtures/speeches.csv", "--keep-all", "--speaker-column", "speaker"]
+    command += ["--model", EXPORT_2, "-o", folder]
+    assert "1 of 1 parts were done" in cli(*command).err
+    assert pandas.read_parquet(folder).equals(before)
+    assert "other settings" in cli(*command, "--only", "verbs", status=1).err
+    (folder / "part-000000.parquet").unlink()
+    cli(*command)
+    after, same = pandas.read_parquet(folder), ["id", "predicate", "ARG0", "party"]
+    assert list(after.columns) == list(before.columns) and after[same].equals(before[same])
 
 
 def test_a_byte_order_mark_only_where_it_is_asked_for(extract, tmp_path):
