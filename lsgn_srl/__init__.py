@@ -10,8 +10,8 @@ from wrapt import register_post_import_hook
 
 from lsgn_srl.api.extractor import Extractor
 from lsgn_srl.api.loading import load
-from lsgn_srl.events.counting import count
 from lsgn_srl.io.errors import SrlError
+from lsgn_srl.queries.counting import count
 from lsgn_srl.structures import Argument, Frame, Sentence, Span
 
 __all__ = ["Argument", "Extractor", "Frame", "Sentence", "Span", "SrlError", "count", "load"]

@@ -12,14 +12,14 @@ from lsgn_srl.documents.options import Read, ReadOptions
 from lsgn_srl.documents.reading import read_files
 from lsgn_srl.documents.tables.records import as_text
 from lsgn_srl.documents.text import plain_document
-from lsgn_srl.events.aliases import read_aliases
+from lsgn_srl.entities.aliases import read_aliases
 from lsgn_srl.events.event import Row
 from lsgn_srl.events.pipeline import extract_rows
 from lsgn_srl.events.rows import RowMaker
-from lsgn_srl.events.tally import Tally, raise_error
 from lsgn_srl.events.writers import arrow_schema
-from lsgn_srl.io.errors import SrlError
+from lsgn_srl.io.errors import SrlError, raise_error
 from lsgn_srl.io.files import UTF_8, PathLike
+from lsgn_srl.jobs.tally import Tally
 from lsgn_srl.structures.document import Document
 
 

@@ -10,10 +10,10 @@ import argparse
 
 from lsgn_srl.commands.options import add_bom, add_encoding, positive, warn
 from lsgn_srl.documents.folders import input_files
-from lsgn_srl.events.counting import PARTS, chosen_parts, counter
-from lsgn_srl.events.report import graphml, report
 from lsgn_srl.events.writers import TABLE_FORMATS, TableWriter, format_of
 from lsgn_srl.io import outputs
+from lsgn_srl.queries.counting import PARTS, chosen_parts, counter
+from lsgn_srl.queries.report import graphml, report
 
 _FORMATS = (*TABLE_FORMATS, "html", "graphml")
 

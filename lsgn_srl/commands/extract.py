@@ -32,17 +32,17 @@ from lsgn_srl.documents.languages import with_languages
 from lsgn_srl.documents.options import ReadOptions
 from lsgn_srl.documents.reading import kind_of, read_file, read_files
 from lsgn_srl.documents.saving import saving_texts
-from lsgn_srl.events.aliases import read_aliases
+from lsgn_srl.entities.aliases import read_aliases
 from lsgn_srl.events.event import COLUMNS, Row
 from lsgn_srl.events.kept import surveyed
-from lsgn_srl.events.parts import PartedJob
 from lsgn_srl.events.pipeline import extract_rows
 from lsgn_srl.events.rows import RowMaker
-from lsgn_srl.events.tally import Tally
-from lsgn_srl.events.tasks import Tables
 from lsgn_srl.events.writers import TABLE_FORMATS, TableWriter, format_of
 from lsgn_srl.io import files, outputs
 from lsgn_srl.io.errors import SrlError
+from lsgn_srl.jobs.parts import PartedJob
+from lsgn_srl.jobs.tally import Tally
+from lsgn_srl.jobs.tasks import Tables
 from lsgn_srl.structures.document import Document
 
 

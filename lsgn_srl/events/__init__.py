@@ -1,1 +1,1 @@
-"""From labelled documents to events, tables and counts."""
+"""What an event means, decided once as its row is made; and the tables that hold the rows."""

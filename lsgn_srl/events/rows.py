@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from lsgn_srl.entities.short_forms import SEPARATOR
 from lsgn_srl.events.event import (
     CIRCUMSTANCES,
     COLUMNS,
@@ -24,9 +25,6 @@ from lsgn_srl.language.english.meanings import MODIFIERS
 from lsgn_srl.language.lemmas import verb_lemma
 from lsgn_srl.structures import Argument, Frame, Sentence, Span, roles
 from lsgn_srl.structures.trees import WordTree
-
-#: Between several values in one cell.
-SEPARATOR = "; "
 
 
 class Surroundings(NamedTuple):

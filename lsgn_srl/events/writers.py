@@ -4,7 +4,7 @@ import csv
 import errno
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime, time
@@ -15,10 +15,9 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from lsgn_srl.events.event import Columns, Row
 from lsgn_srl.events.kept import Instant, as_type
-from lsgn_srl.events.tally import raise_error
 from lsgn_srl.formats.json_values import dump_line
 from lsgn_srl.io import files, outputs
-from lsgn_srl.io.errors import SrlError
+from lsgn_srl.io.errors import Report, SrlError, raise_error
 from lsgn_srl.io.files import PathLike
 
 TABLE_FORMATS = ("csv", "tsv", "xlsx", "parquet", "jsonl")
@@ -29,8 +28,6 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _SHEET_ROWS, _CELL_CHARACTERS = 2**20, 32_767
 _ROW_GROUP = 5_000
 _TIMES = (date, time, datetime, Instant)
-
-Report = Callable[[SrlError], None]
 
 
 def write_csv(lines: Iterable[Iterable[Any]], stream: IO[str], delimiter: str = ",") -> None:

@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 
 from lsgn_srl.documents.markdown import markdown_document
 from lsgn_srl.documents.text import plain_document
-from lsgn_srl.events import parts
 from lsgn_srl.events.pipeline import Section, section_rows
 from lsgn_srl.events.rows import RowMaker
-from lsgn_srl.events.tally import Tally, raise_error
+from lsgn_srl.jobs import parts
+from lsgn_srl.jobs.tally import Tally, raise_error
 from lsgn_srl.language.prose import sentences_of
 from lsgn_srl.language.splitter import Splitter
 from lsgn_srl.structures.reading import Reading

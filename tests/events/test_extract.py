@@ -11,7 +11,7 @@ import pytest
 
 import lsgn_srl
 from lsgn_srl.documents.markdown import markdown_document
-from lsgn_srl.events import parts
+from lsgn_srl.labelling import sections
 from lsgn_srl.language.cleaning import Cleaner
 from tests.support import EXPORT, ROOT, SPAN_GRAPH, json_lines
 
@@ -166,7 +166,7 @@ def test_a_folder_may_hold_its_own_output_and_python_gives_the_same_rows(cli, tm
 
 
 def test_parts_resume_and_refuse_another_input_or_model(cli, extract, tmp_path, monkeypatch):
-    monkeypatch.setattr(parts, "_PART_CHARACTERS", 40)
+    monkeypatch.setattr(sections, "CHARACTERS", 40)
     expected, _ = extract("in.txt", "Lena sold the boat. Ida gave up in May.\n\n" * 5)
 
     def written():

@@ -13,7 +13,7 @@ import pandas
 import pytest
 
 import lsgn_srl
-from lsgn_srl.events import parts
+from lsgn_srl.labelling import sections
 from lsgn_srl.labelling.memory import OutOfMemory
 from lsgn_srl.labelling.onnx import OnnxBackend
 from tests.documents import making
@@ -131,7 +131,7 @@ def test_a_long_answer_can_be_shown(cli, tmp_path, monkeypatch):
 
 
 def test_offsets_and_pages_lead_into_the_saved_text(extract, tmp_path, monkeypatch):
-    monkeypatch.setattr(parts, "_PART_CHARACTERS", 10)
+    monkeypatch.setattr(sections, "CHARACTERS", 10)
     content = making.pdf([[(60, 700, SOLD), (60, 600, SOLD)], [(60, 500, "Ida gave up in May.")]])
     rows, _ = extract("a.pdf", content, "--save-text", "texts", "--keep-all")
     text = (tmp_path / "texts/a.pdf.txt").read_text()

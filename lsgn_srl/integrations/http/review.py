@@ -9,14 +9,15 @@ from lsgn_srl.documents.languages import with_languages
 from lsgn_srl.documents.options import ReadOptions
 from lsgn_srl.documents.reading import read_file
 from lsgn_srl.events.event import Row
-from lsgn_srl.events.pipeline import Section, section_rows, split
+from lsgn_srl.events.pipeline import section_rows
 from lsgn_srl.events.rows import RowMaker
-from lsgn_srl.events.tally import Tally
 from lsgn_srl.formats.answers import to_answer
 from lsgn_srl.integrations.http.scheduler import Work, in_steps, read_in_steps
 from lsgn_srl.io import files
 from lsgn_srl.io.errors import SrlError
+from lsgn_srl.jobs.tally import Tally
 from lsgn_srl.labelling.engine import Engine
+from lsgn_srl.labelling.sections import Section, split
 from lsgn_srl.structures import Span
 from lsgn_srl.structures.example import Example
 from lsgn_srl.structures.reading import Reading
@@ -59,7 +60,7 @@ def review(engine: Engine, name: str, content: bytes, column: str | None, send: 
         try:
             for document in tally.good(read):
                 send({"document": document.id, "text": document.text})
-                for section in split(engine, document, tally):
+                for section in split(engine, document, tally.problem):
                     readings = yield from read_in_steps(engine, _announced(section, send))
                     rows = yield from in_steps(
                         section_rows(engine, maker, section, readings, tally)

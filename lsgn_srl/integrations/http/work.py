@@ -9,16 +9,17 @@ from typing import Any
 from lsgn_srl.documents.languages import with_languages
 from lsgn_srl.documents.options import Read
 from lsgn_srl.events.event import Row
-from lsgn_srl.events.pipeline import Section, section_rows, split
+from lsgn_srl.events.pipeline import section_rows
 from lsgn_srl.events.rows import RowMaker
-from lsgn_srl.events.tally import Tally
 from lsgn_srl.events.writers import write_csv
 from lsgn_srl.formats.answers import to_answer
 from lsgn_srl.formats.json_values import dump_line
 from lsgn_srl.integrations.http.scheduler import ITEMS_A_STEP, Work, in_steps, read_in_steps
 from lsgn_srl.io.errors import SrlError
+from lsgn_srl.jobs.tally import Tally
 from lsgn_srl.labelling.engine import Engine
 from lsgn_srl.labelling.requests import Job, checked
+from lsgn_srl.labelling.sections import Section, split
 from lsgn_srl.structures.example import Example
 from lsgn_srl.structures.reading import Reading
 
@@ -71,7 +72,7 @@ def label(engine: Engine, value: Any) -> Work[tuple[str, bool]]:
 
 def _sections(engine: Engine, read: Iterable[Read], tally: Tally) -> Iterator[Section]:
     documents = tally.good(with_languages(read, engine.settings.language, engine.backend.language))
-    return chain.from_iterable(split(engine, document, tally) for document in documents)
+    return chain.from_iterable(split(engine, document, tally.problem) for document in documents)
 
 
 def extract(

@@ -7,10 +7,10 @@ import pytest
 
 from lsgn_srl import Frame, Span
 from lsgn_srl.documents.text import plain_document
-from lsgn_srl.events import pronouns
-from lsgn_srl.events.mentions import Parsed
+from lsgn_srl.entities import pronouns
+from lsgn_srl.entities.mentions import Parsed
+from lsgn_srl.entities.short_forms import ShortForms
 from lsgn_srl.events.rows import RowMaker, Surroundings
-from lsgn_srl.events.short_forms import ShortForms
 from lsgn_srl.language.splitter import sentence_at
 from lsgn_srl.structures.sentence import spaced_offsets
 from lsgn_srl.structures.trees import WordTree

@@ -5,9 +5,8 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from lsgn_srl.events.mentions import Parsed
-from lsgn_srl.events.pronouns import PronounResolver
-from lsgn_srl.events.rows import SEPARATOR
+from lsgn_srl.entities.mentions import Parsed
+from lsgn_srl.entities.pronouns import PronounResolver
 from lsgn_srl.language.detection import ENGLISH
 from lsgn_srl.language.english import names
 from lsgn_srl.language.lemmas import verb_lemma
@@ -16,6 +15,8 @@ from lsgn_srl.structures import Span
 from lsgn_srl.structures.document import Document
 from lsgn_srl.structures.trees import head_of
 
+#: Between several values in one cell.
+SEPARATOR = "; "
 _LONGEST_PERSON = 4
 
 

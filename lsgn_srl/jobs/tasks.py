@@ -4,15 +4,16 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from lsgn_srl.events.pipeline import extract_rows, read_sections
+from lsgn_srl.events.pipeline import extract_rows
 from lsgn_srl.events.rows import RowMaker
-from lsgn_srl.events.tally import Tally
 from lsgn_srl.events.writers import TableWriter
 from lsgn_srl.formats.answers import to_answer
 from lsgn_srl.formats.json_values import dump_line
 from lsgn_srl.io import outputs
 from lsgn_srl.io.errors import SrlError
+from lsgn_srl.jobs.tally import Tally
 from lsgn_srl.labelling.engine import Engine
+from lsgn_srl.labelling.sections import read_sections
 from lsgn_srl.structures import Sentence, pairs, trees, vectors
 from lsgn_srl.structures.document import Document
 from lsgn_srl.structures.reading import Reading
@@ -88,7 +89,7 @@ class TaughtCorpus:
 
     def write(self, engine: Engine, documents: list[Document], path: Path, tally: Tally) -> None:
         with outputs.writing(path) as stream:
-            for section, readings in read_sections(engine, documents, tally, _NEAR_MISS):
+            for section, readings in read_sections(engine, documents, tally.problem, _NEAR_MISS):
                 for example, reading in zip(section.examples, readings, strict=True):
                     if reading.vectors is None:
                         raise SrlError(reading.fault or "a teacher must be a span graph")

@@ -1,4 +1,4 @@
-from lsgn_srl.events.pronouns import Mention, _of_one_kind
+from lsgn_srl.entities.pronouns import Mention, _of_one_kind
 
 
 def test_a_name_keeps_only_its_commonest_pronoun():

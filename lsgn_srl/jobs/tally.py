@@ -43,7 +43,3 @@ class Tally:
             else:
                 self.documents += 1
                 yield item
-
-
-def raise_error(error: SrlError) -> None:
-    raise error

@@ -10,10 +10,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from lsgn_srl.events.event import NUMBERED, Columns, Row
-from lsgn_srl.events.saved import EventTables, opened_tables, quoted
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.io.files import UTF_8, PathLike
 from lsgn_srl.language.english.clauses import has_no_agent
+from lsgn_srl.queries.saved import EventTables, opened_tables, quoted
 
 PARTS = ("who", "action", "whom")
 _PERIODS = {"year": r"^(\d{4})(-\d\d|$)", "month": r"^(\d{4}-\d\d)(-\d\d|$)"}

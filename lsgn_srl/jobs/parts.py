@@ -12,18 +12,17 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
-from lsgn_srl.events.manifest import FORMAT, Manifest
-from lsgn_srl.events.tally import Tally
 from lsgn_srl.io import outputs
 from lsgn_srl.io.errors import SrlError
+from lsgn_srl.jobs.manifest import FORMAT, Manifest
+from lsgn_srl.jobs.tally import Tally
+from lsgn_srl.labelling import sections
 from lsgn_srl.labelling.engine import Engine
 from lsgn_srl.language.prose import sentences_of
 from lsgn_srl.language.splitter import Splitter
 from lsgn_srl.structures import Span
 from lsgn_srl.structures.document import Block, Document
 
-# Some 1,000 sentences: a few seconds of work to lose, and enough to fill good batches.
-_PART_CHARACTERS = 100_000
 # Readers of a folder of tables pass over hidden names.
 _WORK = ".job"
 # What a part's digest was made of in format 2.
@@ -55,33 +54,10 @@ class Task(Protocol):
         """Write ``path`` whole or not at all."""
 
 
-def _section(document: Document, blocks: list[Block]) -> Document:
-    shift = blocks[0].start
-    moved = (
-        Block(
-            kind, start - shift, end - shift, tuple(Span(a - shift, b - shift) for a, b in markup)
-        )
-        for kind, start, end, markup in blocks
-    )
-    text = document.text[shift : blocks[-1].end]
-    return replace(document, text=text, blocks=tuple(moved), shift=document.shift + shift)
-
-
-def sections(document: Document) -> Iterator[Document]:
-    """A long document is cut between blocks. It is cut so in any job, and so its rows are alike."""
-    held: list[Block] = []
-    for block in document.blocks:
-        if held and held[-1].end - held[0].start > _PART_CHARACTERS:
-            yield _section(document, held)
-            held = []
-        held.append(block)
-    yield document if len(held) == len(document.blocks) else _section(document, held)
-
-
 def _numbered_sections(document: Document, splitter: Callable[[], Splitter]) -> Iterator[Document]:
     """Each knows its first sentence, which takes counting those of the one before it."""
     before = None
-    for section in sections(document):
+    for section in sections.sections(document):
         if before is not None:
             count = sum(1 for _ in sentences_of(before, splitter().for_language(before.language)))
             section = replace(section, first_sentence=before.first_sentence + count)
@@ -94,7 +70,7 @@ def _cut(
     part: list[Document] = []
     size = 0
     for section in (s for document in documents for s in _numbered_sections(document, splitter)):
-        if size > _PART_CHARACTERS:
+        if size > sections.CHARACTERS:
             yield part
             part, size = [], 0
         part.append(section)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from lsgn_srl.events.corrections import Corrected, placed_records
+from lsgn_srl.corrections.given import Corrected, placed_records
 from lsgn_srl.events.event import CIRCUMSTANCES, NUMBERED
 from lsgn_srl.events.rows import SEPARATOR, RowMaker, Surroundings, column_of
 from lsgn_srl.io.errors import SrlError

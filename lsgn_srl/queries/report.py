@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 from xml.sax.saxutils import escape
 
-from lsgn_srl.events.counting import PARTS, Counter
 from lsgn_srl.io.safe_text import visible
+from lsgn_srl.queries.counting import PARTS, Counter
 
 _TOP, _TIMELINES, _ARROWS, _MOST_GROUPS = 25, 10, 18, 12
 _EXAMPLES = 4
@@ -143,7 +143,7 @@ def report(counter: Counter, of: Sequence[str], top: int | None) -> Iterator[str
     [totals] = page.fetch("SELECT count(*), count(*) FILTER (NOT happened) FROM events")
     settings: Any = {"autoescape": True, "trim_blocks": True, "lstrip_blocks": True}
     templates = Environment(
-        loader=PackageLoader("lsgn_srl.events"),
+        loader=PackageLoader("lsgn_srl.queries"),
         finalize=lambda value: visible(value) if type(value) is str else value,
         **settings,
     )

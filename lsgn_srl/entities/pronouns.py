@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy
 from numpy.typing import NDArray
 
-from lsgn_srl.events.mentions import Parsed
+from lsgn_srl.entities.mentions import Parsed
 from lsgn_srl.language.english.names import PRONOUNS
 
 #: How many earlier mentions a pronoun looks at.

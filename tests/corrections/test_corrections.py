@@ -8,8 +8,8 @@ import pytest
 import lsgn_srl
 from lsgn_srl import SrlError, formats
 from lsgn_srl.bundled import ENGLISH
-from lsgn_srl.events.corrections import changed_share
-from lsgn_srl.events.edited_tables import from_table
+from lsgn_srl.corrections.edited_tables import from_table
+from lsgn_srl.corrections.given import changed_share
 from tests.support import EXPORT_2, GOLD, TAGGER, json_lines, spans
 
 TEXT = "Lena sold the boat. The café, Omar said, closed early. Ida gave up in May."

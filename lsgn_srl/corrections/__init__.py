@@ -1,0 +1,1 @@
+"""A person's corrections, from the page and from edited tables."""

@@ -1,0 +1,1 @@
+"""What an argument refers to: names, pronouns, short forms, dates and money."""

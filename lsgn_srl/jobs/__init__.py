@@ -1,0 +1,1 @@
+"""Large jobs, as folders of parts."""

@@ -1,0 +1,1 @@
+"""Asking questions of saved tables of events, on DuckDB."""
