@@ -79,7 +79,7 @@ def export(archive: Path, mentions: Path, output: Path) -> None:
     import torch
     from allennlp.models import load_archive
 
-    from lsgn_srl.plugin.archives.tracing import traced
+    from lsgn_srl.plugin.export.tracing import traced
 
     class Probabilities(torch.nn.Module):
         def __init__(self) -> None:

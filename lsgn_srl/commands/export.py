@@ -20,6 +20,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from lsgn_srl.plugin.archives.export import export
+    from lsgn_srl.plugin.export.exporting import export
 
     export(options.archive, options.output, precision=options.precision, encoder=options.encoder)

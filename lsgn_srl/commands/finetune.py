@@ -36,8 +36,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from lsgn_srl.plugin.archives.correcting import learn_corrections
-    from lsgn_srl.plugin.archives.finetuning import Recipe, finetune
+    from lsgn_srl.plugin.finetuning.correcting import learn_corrections
+    from lsgn_srl.plugin.finetuning.training import Recipe, finetune
 
     names = ("train", "dev", "epochs", "learning_rate", "seed", "device", "encoder", "encoding")
     settings = {name: getattr(options, name) for name in names}

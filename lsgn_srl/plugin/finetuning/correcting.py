@@ -34,11 +34,11 @@ from lsgn_srl.labelling.engine import Engine
 from lsgn_srl.labelling.export_format import read_manifest
 from lsgn_srl.labelling.onnx import OnnxBackend
 from lsgn_srl.labelling.settings import Settings
-from lsgn_srl.plugin.archives.drift import engine_of, other_text, report_drift
-from lsgn_srl.plugin.archives.export import export_loaded, is_exportable
-from lsgn_srl.plugin.archives.finetuning import Recipe, extended_vocabulary, grown_model
 from lsgn_srl.plugin.archives.loading import Loaded, load_archive
 from lsgn_srl.plugin.archives.writing import new_archive, write_beside_weights
+from lsgn_srl.plugin.export.exporting import export_loaded, is_exportable
+from lsgn_srl.plugin.finetuning.drift import engine_of, other_text, report_drift
+from lsgn_srl.plugin.finetuning.training import Recipe, extended_vocabulary, grown_model
 from lsgn_srl.plugin.models.base import length_mask
 from lsgn_srl.plugin.models.span_graph import SpanGraph
 from lsgn_srl.plugin.models.weights import SCALE_SUFFIX, quantized_state

@@ -26,7 +26,6 @@ from lsgn_srl.io import outputs
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.io.files import UTF_8, PathLike
 from lsgn_srl.labelling.export_format import PRONOUNS_NAME, reader_config
-from lsgn_srl.plugin.archives.drift import engine_of, other_text, report_drift
 from lsgn_srl.plugin.archives.loading import (
     Config,
     Loaded,
@@ -35,6 +34,7 @@ from lsgn_srl.plugin.archives.loading import (
 )
 from lsgn_srl.plugin.archives.writing import write_beside_weights
 from lsgn_srl.plugin.dataset_readers.example_field import ROLES, ExampleField
+from lsgn_srl.plugin.finetuning.drift import engine_of, other_text, report_drift
 from lsgn_srl.plugin.models.base import SrlModel, labels_of
 from lsgn_srl.plugin.models.bio_tagger import BioTagger
 from lsgn_srl.plugin.models.predicate_detector import PredicateDetector

@@ -10,11 +10,11 @@ from lsgn_srl.io.files import PathLike
 from lsgn_srl.labelling.export_format import PROBE_NAME, Manifest, graph_name
 from lsgn_srl.labelling.onnx import OnnxBackend, network_inputs
 from lsgn_srl.labelling.settings import Settings
-from lsgn_srl.plugin.archives.linking import link, overflow_probe
 from lsgn_srl.plugin.archives.loading import Loaded, load_archive, transformer_settings
-from lsgn_srl.plugin.archives.tracing import trace
 from lsgn_srl.plugin.archives.writing import new_archive
 from lsgn_srl.plugin.backend import TorchBackend
+from lsgn_srl.plugin.export.linking import link, overflow_probe
+from lsgn_srl.plugin.export.tracing import trace
 from lsgn_srl.plugin.models import weights
 from lsgn_srl.plugin.models.span_graph import SpanGraph
 from lsgn_srl.plugin.modules.adapters import merge_adapters

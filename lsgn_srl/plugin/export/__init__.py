@@ -1,0 +1,1 @@
+"""From a span graph to an export, which runs without torch."""

@@ -1,0 +1,1 @@
+"""Training a model further, on a user's corpus or corrections."""
