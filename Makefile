@@ -45,8 +45,8 @@ DEVICE ?= cuda
 CORPUS ?= fixtures/corpora/propbank.gold_conll
 GPU_PYTHON ?= $(BIN)/python
 gpu-check:
-	$(GPU_PYTHON) -m benchmarks.gpu_check $(CORPUS) --device $(DEVICE) -o runs/gpu-check.md
+	$(GPU_PYTHON) -m benchmarks.gpu.check $(CORPUS) --device $(DEVICE) -o runs/gpu-check.md
 
 HOST_PYTHON ?= 3.12
 gpu-kit: install
-	$(BIN)/python -m benchmarks.gpu_kit $(CORPUS) runs/gpu-kit --python $(HOST_PYTHON)
+	$(BIN)/python -m benchmarks.gpu.kit $(CORPUS) runs/gpu-kit --python $(HOST_PYTHON)

@@ -76,7 +76,9 @@ def _sense_accuracy(gold: Sequence[Sentence], found: Sequence[Sequence[Frame]]) 
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.ablation", description=__doc__)
+    parser = argparse.ArgumentParser(
+        prog="python -m benchmarks.quality.ablation", description=__doc__
+    )
     parser.add_argument("gold")
     parser.add_argument("--model", default="accurate")
     options = parser.parse_args()

@@ -12,7 +12,7 @@ from typing import Any
 import torch
 from torch.utils._python_dispatch import TorchDispatchMode
 
-from benchmarks.sides import Side, Words, build
+from benchmarks.speed.sides import Side, Words, build
 
 _side: Side
 _device: torch.device

@@ -26,7 +26,7 @@ def first_answer_seconds(command: Sequence[str]) -> float:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.startup", description=__doc__)
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.speed.startup", description=__doc__)
     parser.add_argument("sides", metavar="COMMAND", nargs="+")
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()

@@ -9,9 +9,9 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
 
 import lsgn_srl
-from benchmarks import measuring
-from benchmarks.sides import PEERS, TRAINING_SIDES, training_batches
-from benchmarks.startup import LSGN_SRL, first_answer_seconds
+from benchmarks.speed import measuring
+from benchmarks.speed.sides import PEERS, TRAINING_SIDES, training_batches
+from benchmarks.speed.startup import LSGN_SRL, first_answer_seconds
 from lsgn_srl import formats
 from lsgn_srl.scoring import score
 from lsgn_srl.structures.example import Example
@@ -20,7 +20,7 @@ _LATENCY_SENTENCES = 20
 
 
 def parse_options() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.speed.peers", description=__doc__)
     add = parser.add_argument
     add("corpus")
     add("--model", metavar="NAME=PATH", action="append", default=[], help="a further side of ours")

@@ -134,7 +134,9 @@ def _happened(pairs: Pairs, treebank: Sequence[Sentence]) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.quality", description=__doc__)
+    parser = argparse.ArgumentParser(
+        prog="python -m benchmarks.quality.frames", description=__doc__
+    )
     for name in ("train", "gold", "predictions"):
         parser.add_argument(name)
     parser.add_argument("--trees", help="the gold sentences' trees and ratings, as CoNLL-U")

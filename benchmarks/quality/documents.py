@@ -47,7 +47,9 @@ def _time(extractor: lsgn_srl.Extractor, sample: Path, pages: int) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.documents", description=__doc__)
+    parser = argparse.ArgumentParser(
+        prog="python -m benchmarks.quality.documents", description=__doc__
+    )
     parser.add_argument("folder", type=Path)
     parser.add_argument("--pages", type=int, nargs="+", default=[])
     options = parser.parse_args()

@@ -16,7 +16,7 @@ from pathlib import Path
 import psutil
 import pyarrow.parquet
 
-from benchmarks.startup import LSGN_SRL
+from benchmarks.speed.startup import LSGN_SRL
 
 
 def _tree_bytes(process: int) -> int:
@@ -49,7 +49,7 @@ def _run(text: str, size: int, workers: int, model: str, folder: Path) -> pyarro
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.scaling", description=__doc__)
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.speed.scaling", description=__doc__)
     parser.add_argument("text", help="one sentence a line")
     parser.add_argument("--model", default="fast")
     parser.add_argument("--lines", type=int, default=50_000)

@@ -37,7 +37,9 @@ print(rate, peak() - before)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.checkouts", description=__doc__)
+    parser = argparse.ArgumentParser(
+        prog="python -m benchmarks.speed.checkouts", description=__doc__
+    )
     parser.add_argument("corpus", type=os.path.abspath)
     parser.add_argument("checkouts", nargs="+")
     parser.add_argument("--rounds", type=int, default=5)

@@ -9,14 +9,16 @@ from dataclasses import replace
 from pathlib import Path
 
 import lsgn_srl
-from benchmarks.startup import LSGN_SRL
+from benchmarks.speed.startup import LSGN_SRL
 from lsgn_srl import formats
 from lsgn_srl.scoring import score
 from lsgn_srl.structures.example import Example
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.corrections", description=__doc__)
+    parser = argparse.ArgumentParser(
+        prog="python -m benchmarks.quality.corrections", description=__doc__
+    )
     parser.add_argument("gold")
     parser.add_argument("--model", default="fast")
     parser.add_argument("--frames", type=int, default=20)

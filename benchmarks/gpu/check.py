@@ -22,7 +22,7 @@ import lsgn_srl
 from lsgn_srl import formats
 from lsgn_srl.structures.example import Example
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 _SECONDS = 470
 # The papers' encoders, over the tiny configs' inputs, which need no pretrained file.
 _PAPER_SIZES: dict[str, dict[str, Any]] = {
@@ -122,7 +122,7 @@ def _compare_fast(report: Report, corpus: str, device: torch.device) -> None:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.gpu_check", description=__doc__)
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.gpu.check", description=__doc__)
     parser.add_argument("corpus", type=os.path.abspath)
     parser.add_argument("--device", type=torch.device, default="cuda")
     parser.add_argument("-o", "--output", type=Path, required=True)
@@ -146,7 +146,14 @@ def main() -> int:
             "srl_bert",
             *([] if on_gpu and find_spec("en_core_web_sm") else ["srl"]),
         ]
-        benchmark = ["benchmarks", options.corpus, "--device", options.device, "--skip", *skipped]
+        benchmark = [
+            "benchmarks.speed.peers",
+            options.corpus,
+            "--device",
+            options.device,
+            "--skip",
+            *skipped,
+        ]
         benchmark += ["--model", f"span_graph={runs}/span_graph0/model.tar.gz"]
         report.run("The benchmark", [*benchmark, *([] if on_gpu else ["--sentences", 4])], 20)
     return int(not report.passed)

@@ -78,7 +78,9 @@ def _measure(engine: Engine, records: list[dict[str, Any]], as_typed: bool) -> s
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.languages", description=__doc__)
+    parser = argparse.ArgumentParser(
+        prog="python -m benchmarks.quality.languages", description=__doc__
+    )
     parser.add_argument("files", nargs="+", type=Path)
     parser.add_argument("--model", default="multilingual")
     parser.add_argument("--precision")

@@ -42,7 +42,7 @@ def _holds(extractor: lsgn_srl.Extractor, case: dict[str, Any]) -> bool:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.cases", description=__doc__)
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.quality.cases", description=__doc__)
     parser.add_argument("files", nargs="+")
     parser.add_argument("--model", default="fast")
     options = parser.parse_args()

@@ -33,7 +33,9 @@ def _f1(gold: list[set[Any]], found: list[set[Any]]) -> float:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.typed_text", description=__doc__)
+    parser = argparse.ArgumentParser(
+        prog="python -m benchmarks.quality.typed_text", description=__doc__
+    )
     parser.add_argument("documents")
     parser.add_argument("--model", default="fast")
     options = parser.parse_args()

@@ -54,7 +54,9 @@ def _outcomes(extractor: lsgn_srl.Extractor, document: dict[str, Any]) -> Iterat
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.pronouns", description=__doc__)
+    parser = argparse.ArgumentParser(
+        prog="python -m benchmarks.quality.pronouns", description=__doc__
+    )
     parser.add_argument("documents")
     parser.add_argument("--model", default="fast")
     options = parser.parse_args()

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from packaging.requirements import Requirement
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 _PIECE_BYTES = 55 * 2**20
 # The host's own copies must stay, since they fit its torch and its transformers.
 _ON_THE_HOST = (
@@ -35,7 +35,7 @@ cd kit
 export PYTHONPATH="$PWD/site"
 ${PYTHON:-python3} -m pip install -q --no-index --no-deps --upgrade --target site wheels/*.whl
 echo 'import os, site; site.addsitedir(os.path.dirname(__file__))' > site/sitecustomize.py
-${PYTHON:-python3} -m benchmarks.gpu_check corpus --device "${1:-cuda}" -o ../gpu-check.md
+${PYTHON:-python3} -m benchmarks.gpu.check corpus --device "${1:-cuda}" -o ../gpu-check.md
 """
 
 
@@ -63,7 +63,7 @@ def _fetch_wheels(folder: Path, python: str) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.gpu_kit", description=__doc__)
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.gpu.kit", description=__doc__)
     parser.add_argument("corpus", type=Path, help="one file")
     parser.add_argument("output", type=Path, help="a folder")
     parser.add_argument("--python", default="3.12", help="the host's version")

@@ -8,7 +8,9 @@ from lsgn_srl.scoring import score
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.widening", description=__doc__)
+    parser = argparse.ArgumentParser(
+        prog="python -m benchmarks.quality.widening", description=__doc__
+    )
     parser.add_argument("gold", help="a corpus of spans")
     parser.add_argument("heads", help="some of its sentences, with roles on heads")
     options = parser.parse_args()

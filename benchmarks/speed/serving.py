@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy
 
-from benchmarks.startup import LSGN_SRL
+from benchmarks.speed.startup import LSGN_SRL
 
 
 def _frames(answer: dict[str, Any]) -> Any:
@@ -65,7 +65,7 @@ async def _beside_a_large_request(port: int, request: bytes, text: str) -> list[
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.serving", description=__doc__)
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.speed.serving", description=__doc__)
     parser.add_argument("text", help="one sentence a line")
     parser.add_argument("--model", default="fast")
     parser.add_argument("--clients", type=int, default=32)

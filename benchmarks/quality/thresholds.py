@@ -27,7 +27,9 @@ def _rows(path: str, kind: str) -> Iterator[tuple[Any, float]]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.thresholds", description=__doc__)
+    parser = argparse.ArgumentParser(
+        prog="python -m benchmarks.quality.thresholds", description=__doc__
+    )
     parser.add_argument("gold")
     parser.add_argument("predictions")
     options = parser.parse_args()
