@@ -1,4 +1,4 @@
-"""Make the model `accurate`: two epochs on from the released weights, then its scorer of pronouns."""
+"""Make `accurate`: two epochs on from the released weights, then its scorer of pronouns."""
 
 from collections.abc import Sequence
 

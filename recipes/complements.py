@@ -46,7 +46,7 @@ _SPEAKER = re.compile(
     re.I,
 )
 
-# Where the votes are plainly wrong, or were given for another sense; and adjectives, which had none.
+# Where the votes are plainly wrong, or were given for another sense; and some adjectives.
 _CORRECTIONS = {
     "deny": {"that": "-?", "gerund": "-?"},
     "dispute": {"that": "-?", "reports": "says"},

@@ -18,6 +18,7 @@ from lsgn_srl.language.english import complements
 from lsgn_srl.language.english.complements import FAILS, HOLDS, WANTED
 from lsgn_srl.language.english.lemmas import lemma_of, readings
 from lsgn_srl.language.english.stance import Stances
+from lsgn_srl.language.parsed import Parsed
 from lsgn_srl.structures import Sentence, trees
 from lsgn_srl.structures.example import Example
 from lsgn_srl.structures.stance import DENIED, HAPPENED, INTENDED, POSSIBLE
@@ -73,7 +74,7 @@ def real_sentences(engine: Engine, lines: Iterable[str], count: int) -> Iterator
     examples = [Example(engine.splitter.sentence(line)) for line in chosen[:count]]
     for example, reading in zip(examples, engine.read(examples), strict=True):
         assert reading.tree is not None
-        stances, ratings = Stances(example.sentence.words, reading.tree), {}
+        stances, ratings = Stances(Parsed(example.sentence, reading.tree)), {}
         for verb in (frame.predicate for frame in reading.frames if frame.pos == "verb"):
             claim, clause = stances.of(verb), stances.clause_of(verb)
             is_plain = claim.stance in (HAPPENED, DENIED) or stances.is_hedged(clause)
@@ -89,7 +90,7 @@ def _plain_clauses(treebank: Iterable[Sentence]) -> Iterator[tuple[list[str], in
     for sentence in treebank:
         layers = sentence.layers
         tree = trees.tree_of(layers[trees.TAGS], layers[trees.PARENTS], layers[trees.RELATIONS])
-        stances, words = Stances(sentence.words, tree), list(sentence.words)
+        stances, words = Stances(Parsed(sentence, tree)), list(sentence.words)
         for verb in (word for word, tag in enumerate(tree.tags) if tag == "VERB"):
             subjects, claim = stances.dependents(verb, "nsubj"), stances.of(verb)
             is_simple = stances.is_past(verb) and not stances.auxiliaries(verb)

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy
 
-from lsgn_srl.entities.mentions import Parsed
 from lsgn_srl.entities.pronouns import Mention, find_mentions, scorer_inputs
 from lsgn_srl.io import files, outputs
 from lsgn_srl.labelling.engine import Engine
+from lsgn_srl.language.parsed import Parsed
 from lsgn_srl.language.splitter import sentence_at
 from lsgn_srl.structures import Span
 from lsgn_srl.structures.example import Example

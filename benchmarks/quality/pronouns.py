@@ -13,7 +13,7 @@ from typing import Any
 
 import lsgn_srl
 from lsgn_srl.io import files
-from lsgn_srl.language.english.names import PRONOUNS
+from lsgn_srl.language.english.words import THIRD_PERSON as PRONOUNS
 from recipes.pronouns import text_and_offsets
 
 _ASKED = ("he", "him", "she", "her", "they", "them")

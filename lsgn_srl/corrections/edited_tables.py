@@ -7,8 +7,10 @@ from dataclasses import replace
 from typing import Any
 
 from lsgn_srl.corrections.given import Corrected, placed_records
+from lsgn_srl.entities.short_forms import SEPARATOR
 from lsgn_srl.events.event import CIRCUMSTANCES, NUMBERED
-from lsgn_srl.events.rows import SEPARATOR, RowMaker, Surroundings, column_of
+from lsgn_srl.events.participants import column_of
+from lsgn_srl.events.rows import RowMaker
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.io.files import PathLike
 from lsgn_srl.labelling.engine import Engine

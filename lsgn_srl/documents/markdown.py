@@ -16,7 +16,8 @@ from lsgn_srl.documents.web import html_pieces
 from lsgn_srl.io import files
 from lsgn_srl.io.files import PathLike
 from lsgn_srl.io.safe_text import encodable
-from lsgn_srl.language.cleaning import CITATION, LINE_TAGS
+from lsgn_srl.language.cleaning import LINE_TAGS
+from lsgn_srl.language.spelling import CITATION
 from lsgn_srl.structures import Span
 from lsgn_srl.structures.document import CELL, HEADING, ITEM, PARAGRAPH, Block, Document
 

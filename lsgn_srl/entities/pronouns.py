@@ -8,13 +8,17 @@ Trained weights depend on every detail of the features here.
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from functools import cache
+from typing import Any, NamedTuple, cast
 
 import numpy
 from numpy.typing import NDArray
 
-from lsgn_srl.entities.mentions import Parsed
-from lsgn_srl.language.english.names import PRONOUNS
+from lsgn_srl.language.english.words import THIRD_PERSON
+from lsgn_srl.language.parsed import Parsed
+from lsgn_srl.language.rules import Rules
+from lsgn_srl.structures import roles
+from lsgn_srl.structures.names import PERSON
 
 #: How many earlier mentions a pronoun looks at.
 REACH = 60
@@ -27,8 +31,25 @@ _KINDS = ("he", "she", "they", "it", "PROPN", "NOUN", "NOUNS")
 _DISTANCES = numpy.array([1, 2, 3, 4, 5, 7, 10, 15, 22, 32, 45])
 
 Numbers = NDArray[numpy.int64]
-#: From a sentence's index, a noun's, and whether the pronoun is plural, to the parts of a name.
-Namer = Callable[[int, int, bool], tuple[str, ...]]
+
+
+class Antecedent(NamedTuple):
+    #: A short form and its kind, or several for "Rosa and Ivan".
+    parts: tuple[Any, ...]
+    #: The pronoun that the noun or its name calls for.
+    gender: str | None
+
+    def suits(self, pronoun: str) -> bool:
+        kind = self.parts[0].kind
+        if pronoun == "they":
+            return kind != PERSON or len(self.parts) > 1
+        if pronoun == "it":
+            return kind != PERSON and self.gender is None
+        return kind in (PERSON, None) and self.gender in (pronoun, None)
+
+
+#: From a sentence's index, a noun's, and whether the pronoun is plural.
+Namer = Callable[[int, int, bool], Antecedent]
 
 
 class Mention(NamedTuple):
@@ -41,9 +62,9 @@ class Mention(NamedTuple):
 def find_mentions(sentences: Mapping[int, Parsed]) -> list[Mention]:
     found = []
     for index, parsed in sentences.items():
-        for word, text in enumerate(map(str.lower, parsed.words)):
-            if text in PRONOUNS:
-                found.append(Mention(index, word, PRONOUNS[text]))
+        for word, text in enumerate(parsed.lower):
+            if text in THIRD_PERSON:
+                found.append(Mention(index, word, THIRD_PERSON[text]))
             elif parsed.heads_a_noun(word):
                 is_plural = parsed.tags[word] == "NOUN" and text.endswith("s")
                 found.append(Mention(index, word, "NOUNS" if is_plural else parsed.tags[word]))
@@ -53,11 +74,11 @@ def find_mentions(sentences: Mapping[int, Parsed]) -> list[Mention]:
 def _features(parsed: Parsed, mention: Mention, count: int) -> list[int]:
     word, kind = mention.word, mention.kind
     text = parsed.words[word].lower()
-    [opener, *_] = *parsed.dependents(word, "det", "compound", "flat"), None
+    openers = parsed.dependents(word, "det", "compound", "flat")
     names = (
         f"word {text}",
         f"ending {kind} {text[-2:]}",
-        f"opener {'' if opener is None else parsed.words[opener].lower()}",
+        f"opener {parsed.words[openers[0]].lower() if openers else ''}",
         f"relation {kind} {parsed.relations[word]}",
         f"and {bool(parsed.dependents(word, 'conj'))} {parsed.words[word].istitle()}",
         f"count {kind} {min(count.bit_length(), 6)}",
@@ -115,7 +136,7 @@ def scorer_inputs(
         "text": [numbers[text] for text in texts],
         "parent": [parsed.parents[word] for parsed, word in places],
         "subject": [parsed.relations[word] == "nsubj" for parsed, word in places],
-        "quoted": [parsed.is_quoted(word) for parsed, word in places],
+        "quoted": [parsed.quotation(word) is not None for parsed, word in places],
     }
     table = {name: numpy.array(column, dtype=numpy.int64) for name, column in columns.items()}
     [pronouns] = (table["kind"] < _KINDS.index("PROPN")).nonzero()
@@ -124,7 +145,7 @@ def scorer_inputs(
         _features(sentences[m.sentence], m, counts[t]) for m, t in zip(mentions, texts, strict=True)
     ]
     return {
-        "vectors": numpy.stack([parsed.vectors[word] for parsed, word in places]),
+        "vectors": numpy.stack([cast(Any, parsed.vectors)[word] for parsed, word in places]),
         "features": numpy.array(features, dtype=numpy.int64),
         "pronouns": pronouns,
         "candidates": candidates,
@@ -132,7 +153,7 @@ def scorer_inputs(
     }
 
 
-def _of_one_kind(named: Mapping[Mention, tuple[str, ...]]) -> dict[Mention, tuple[str, ...]]:
+def _of_one_kind(named: Mapping[Mention, Any]) -> dict[Mention, Any]:
     """A name that is mostly "she" is not also "he", and so on."""
     uses = Counter((entity, mention.kind) for mention, entity in named.items())
     return {
@@ -142,8 +163,22 @@ def _of_one_kind(named: Mapping[Mention, tuple[str, ...]]) -> dict[Mention, tupl
     }
 
 
+def _fellow_arguments(parsed: Parsed, pronoun: int) -> set[int | None]:
+    """In "bakers keep them fresh", "them" cannot be the bakers: that would be "themselves"."""
+    if parsed.lower[pronoun] not in ("him", "her", "them", "it"):
+        return set()
+    heads = (
+        [a.head for a in frame.arguments if roles.is_core(a.role)]
+        for frame in parsed.sentence.frames
+        if frame.pos == "verb"
+    )
+    return {head for own in heads if pronoun in own for head in own}
+
+
 class PronounResolver:
     """``graph`` is the scorer as ONNX, which was trained on the vectors of one model."""
+
+    PRONOUNS = _KINDS[:4]
 
     def __init__(self, graph: bytes) -> None:
         from lsgn_srl.labelling.onnx import open_session  # Slow to import.
@@ -151,29 +186,40 @@ class PronounResolver:
         self._session = open_session(graph, threads=1)
 
     def resolve(
-        self, sentences: Mapping[int, Parsed], name: Namer
-    ) -> dict[tuple[int, int], tuple[str, ...]]:
-        """By the indices of its sentence and of its word, the name of each pronoun that is sure."""
+        self, sentences: Mapping[int, Parsed], rules: Rules, name: Namer
+    ) -> dict[tuple[int, int], tuple[Any, ...]]:
+        """By the indices of its sentence and of its word, the parts of each pronoun that is sure."""
         mentions = find_mentions(sentences)
-        if not any(mention.kind in PRONOUNS for mention in mentions[1:]):
+        if not any(mention.kind in self.PRONOUNS for mention in mentions[1:]):
             return {}
-        inputs = scorer_inputs(sentences, mentions)
+        inputs, name = scorer_inputs(sentences, mentions), cache(name)
         [probabilities] = self._session.run(None, inputs)  # (pronouns, REACH)
-        beliefs: dict[int, dict[tuple[str, ...], float]] = defaultdict(Counter)  # type: ignore[arg-type]
-        for row, column in numpy.argwhere(probabilities > _NEGLIGIBLE).tolist():
-            pronoun, earlier = int(inputs["pronouns"][row]), int(inputs["candidates"][row, column])
-            sentence, word, kind = mentions[earlier]
-            is_plural = mentions[pronoun].kind == "they"
-            passed_on = (
-                beliefs[earlier] if kind in PRONOUNS else {name(sentence, word, is_plural): 1}
-            )
-            for entity, share in passed_on.items():
-                if (belief := share * float(probabilities[row, column])) > _NEGLIGIBLE / 10:
-                    beliefs[pronoun][entity] += belief
+        beliefs: dict[Mention, dict[Antecedent, float]] = {}
+        for number, row in zip(inputs["pronouns"].tolist(), probabilities, strict=True):
+            pronoun = mentions[number]
+            parsed = sentences[pronoun.sentence]
+            if rules.is_empty_pronoun(parsed, pronoun.word):
+                continue
+            own: dict[Antecedent, float] = defaultdict(float)
+            fellows, ruled_out = _fellow_arguments(parsed, pronoun.word), 0.0
+            for distance in (row > _NEGLIGIBLE).nonzero()[0].tolist():
+                earlier, chance = mentions[number - 1 - distance], float(row[distance])
+                if earlier.kind in self.PRONOUNS:
+                    passed_on = beliefs.get(earlier, {})
+                else:
+                    passed_on = {name(earlier.sentence, earlier.word, pronoun.kind == "they"): 1.0}
+                is_fellow = earlier.sentence == pronoun.sentence and earlier.word in fellows
+                for antecedent, share in passed_on.items():
+                    if is_fellow or not antecedent.suits(pronoun.kind):
+                        ruled_out += share * chance
+                    elif share * chance > _NEGLIGIBLE / 10:
+                        own[antecedent] += share * chance
+            left = max(1 - ruled_out, _NEGLIGIBLE)
+            beliefs[pronoun] = {antecedent: belief / left for antecedent, belief in own.items()}
         sure = {
-            mentions[pronoun]: entity
+            pronoun: antecedent.parts
             for pronoun, found in beliefs.items()
-            for entity, belief in found.items()
+            for antecedent, belief in found.items()
             if belief > _SURE
         }
-        return {mention[:2]: entity for mention, entity in _of_one_kind(sure).items()}
+        return {mention[:2]: parts for mention, parts in _of_one_kind(sure).items()}

@@ -1,57 +1,39 @@
-"""What to count an argument as: its head, with the rest of its name or compound."""
+"""What to count an argument as: its name, or its head with the rest of its compound."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from lsgn_srl.entities.mentions import Parsed
-from lsgn_srl.entities.pronouns import PronounResolver
-from lsgn_srl.language.detection import ENGLISH
-from lsgn_srl.language.english import names
-from lsgn_srl.language.lemmas import verb_lemma
-from lsgn_srl.language.spelling import normalize
+from lsgn_srl.entities import quotations
+from lsgn_srl.entities.actors import actors
+from lsgn_srl.entities.names import Named, Names
+from lsgn_srl.entities.pronouns import Antecedent, PronounResolver
+from lsgn_srl.language.parsed import VERBS, Parsed
+from lsgn_srl.language.rules import Report, Rules
 from lsgn_srl.structures import Span
-from lsgn_srl.structures.document import Document
 from lsgn_srl.structures.trees import head_of
 
 #: Between several values in one cell.
 SEPARATOR = "; "
-_LONGEST_PERSON = 4
 
 
-class _Name(NamedTuple):
-    """ "Ms Ada Okafor" has the title "Ms" and the words "Ada" and "Okafor"."""
-
-    title: str
-    words: tuple[str, ...]
-    text: str
-
-    @property
-    def gender(self) -> str | None:
-        return names.GENDERED_TITLES.get(self.title.lower().rstrip("."))
+class Entity(NamedTuple):
+    short: str | None = None
+    #: That of its name, or of all its names.
+    kind: str | None = None
 
 
-def _name(parsed: Parsed, head: int, language: str) -> _Name:
-    start, end = parsed.compound(head)
-    title = ""
-    while start + 1 < end and parsed.tags[start] in ("NOUN", "PUNCT") and start < head:
-        start += 1  # "transport minister Ada Okafor"
-    while language == ENGLISH and start + 1 < end and names.is_title(parsed.words[start]):
-        title, start = title or parsed.words[start], start + 1
-    if language == ENGLISH and parsed.words[end : end + 1] == ("of",) and not title:
-        owner = parsed.parents[end]  # "Bank of England"
-        if owner > end and parsed.tags[owner] == "PROPN" and parsed.parents[owner] == head:
-            end = parsed.compound(owner).end
-    return _Name(title, parsed.words[start:end], parsed.sentence.text_of(Span(start, end)))
-
-
-def _common_noun(parsed: Parsed, head: int) -> str:
+def _common_noun(parsed: Parsed, rules: Rules, head: int) -> str:
     """In lower case, but for the names and the acronyms in it."""
-    span = parsed.compound(head)
-    text, is_shouted = parsed.sentence.text_of(span), parsed.sentence.typed_text.isupper()
-    lowered = text.lower()
-    for word, tag in zip(parsed.words[slice(*span)], parsed.tags[slice(*span)], strict=True):
+    start, end = parsed.compound(head)
+    if parsed.tags[head] == "SYM":  # "$5 million"
+        while end < len(parsed.words) and parsed.tags[end] == "NUM":
+            end += 1
+    text = parsed.sentence.text_of(Span(start, end))
+    if text.islower() or rules.capitalises_nouns:
+        return text
+    lowered, is_shouted = text.lower(), text.isupper() and parsed.sentence.typed_text.isupper()
+    for word, tag in zip(parsed.words[start:end], parsed.tags[start:end], strict=True):
         if tag == "PROPN" or (word.isupper() and len(word) > 1 and not is_shouted):
             lowered = lowered.replace(word.lower(), word, 1)
     return lowered
@@ -63,96 +45,113 @@ class ShortForms:
     def __init__(
         self,
         sentences: Mapping[int, Parsed],
-        document: Document,
-        language: str,
-        aliases: Mapping[str, str],
-        resolver: PronounResolver | None,
+        rules: Rules,
+        speaker: str | None = None,
+        aliases: Mapping[str, str] | None = None,
+        resolver: PronounResolver | None = None,
     ) -> None:
-        self._sentences, self._speaker, self._language = sentences, document.speaker, language
-        self._aliases = aliases
-        self._resolver = resolver if language == ENGLISH else None
+        self._sentences, self._rules, self._speaker = sentences, rules, speaker
+        self._aliases, self._resolver = aliases or {}, resolver if rules.is_fully_read else None
+        self._names = Names(sentences, rules)
+        self._known: dict[tuple[int, Span], Entity] = {}
 
     @cached_property
-    def _bearers(self) -> dict[str, set[_Name]]:
-        """For a word, the names of people that end in it or, if they are longer, start with it."""
-        found = defaultdict(set)
-        for parsed in self._sentences.values():
-            for word, tag in enumerate(parsed.tags):
-                if tag == "PROPN" and parsed.heads_a_noun(word):
-                    name = _name(parsed, word, self._language)
-                    if self._may_be_a_person(name):
-                        found[name.words[0]].add(name)
-                        found[name.words[-1]].add(name)
-        return found
+    def reports(self) -> dict[int, Sequence[Report]]:
+        return {index: self._rules.reports(parsed) for index, parsed in self._sentences.items()}
 
-    def _may_be_a_person(self, name: _Name) -> bool:
-        if len(name.words) > _LONGEST_PERSON or any(word.islower() for word in name.words):
-            return False
-        is_english = self._language == ENGLISH
-        return bool(name.title) or not is_english or names.can_be_given_name(name.words[0])
+    @cached_property
+    def _speakers(self) -> dict[tuple[int, int], quotations.Speaker]:
+        return quotations.speakers(self._sentences, self.reports)
 
-    def _full_name(self, name: _Name) -> str:
-        """ "Okafor" is "Ada Okafor", unless two people share the name."""
-        if len(name.words) > 1:
-            return name.text
-        bearers = self._bearers.get(name.words[0], set())
-        if len({bearer.gender for bearer in bearers} - {None}) > 1:
-            return f"{name.title} {name.text}".strip()
-        full = {bearer.words: bearer.text for bearer in bearers if len(bearer.words) > 1}
-        if len(full) != 1:
-            return name.text
-        [(words, text)] = full.items()
-        # "Oxford" is not short for "Oxford University", though "Ada" is for "Ada Okafor".
-        is_thing = words[-1] != name.words[0] and (
-            self._language != ENGLISH or names.is_word(words[-1])
-        )
-        return name.text if is_thing else text
+    def speaker_of(self, index: int, word: int) -> quotations.Speaker | None:
+        """Who speaks the quotation that holds this word."""
+        number = self._sentences[index].quotation(word)
+        return None if number is None else self._speakers.get((index, number))
 
-    def _noun(self, index: int, head: int) -> str:
-        parsed = self._sentences[index]
-        if parsed.tags[head] == "PROPN":
-            return self._full_name(_name(parsed, head, self._language))
-        return _common_noun(parsed, head)
+    def _name(self, index: int, head: int) -> Named | None:
+        name = self._names.described(index, head) or self._names.at(index, head)
+        return name and self._names.fullest(name)
 
-    def _entity(self, index: int, head: int, is_plural: bool) -> tuple[str, ...]:
+    def _noun(self, index: int, head: int) -> Entity:
+        if name := self._name(index, head):
+            return Entity(name.text, name.kind)
+        return Entity(_common_noun(self._sentences[index], self._rules, head))
+
+    def _actors(self, index: int, head: int, span: Span) -> list[int]:
+        if span.end - span.start == 1:
+            return [head]
+        parsed, names = self._sentences[index], self._names.within(index, span)
+        if not names and not parsed.dependents(head, "conj", "nmod"):
+            return [head]
+        return actors(parsed, self._rules, head, span, names)
+
+    def _antecedent(self, index: int, head: int, is_plural: bool) -> Antecedent:
         """What a pronoun would be called, if it stood for this noun."""
-        others = self._sentences[index].dependents(head, "conj") if is_plural else ()
-        return tuple(self._noun(index, word) for word in (head, *others))
+        parsed = self._sentences[index]
+        if is_plural and parsed.relations[head] == "conj" and parsed.parents[head] >= 0:
+            first = parsed.parents[head]  # "They" is not the last of "Rosa and Ivan".
+            head = first if parsed.heads_a_noun(first) and self._name(index, head) else head
+        heads = self._actors(index, head, parsed.phrase(head))[: None if is_plural else 1]
+        name = self._name(index, heads[0])
+        gender = (name and name.gender) or self._rules.gender(parsed.lower[head])
+        return Antecedent(tuple(dict.fromkeys(self._noun(index, word) for word in heads)), gender)
 
     @cached_property
-    def _referents(self) -> Mapping[tuple[int, int], tuple[str, ...]]:
-        return self._resolver.resolve(self._sentences, self._entity) if self._resolver else {}
+    def _referents(self) -> Mapping[tuple[int, int], Sequence[Entity]]:
+        if self._resolver is None:
+            return {}
+        return self._resolver.resolve(self._sentences, self._rules, self._antecedent)
 
-    def _part(self, index: int, head: int, span: Span) -> Sequence[str]:
+    def _pronoun(self, index: int, head: int, pronoun: str) -> Sequence[Entity]:
+        if pronoun != self._rules.speaker:
+            is_resolved = pronoun in PronounResolver.PRONOUNS
+            return (is_resolved and self._referents.get((index, head))) or [Entity(pronoun)]
+        if self._sentences[index].quotation(head) is None:
+            return [Entity(self._speaker or pronoun)]
+        speaker = self.speaker_of(index, head)
+        if (
+            speaker is None
+            or self._sentences[speaker.sentence].quotation(speaker.words.start) is not None
+        ):
+            return [Entity(pronoun)]
+        return [self.of(*speaker)]
+
+    def _part(self, index: int, head: int, span: Span) -> Sequence[Entity]:
         parsed = self._sentences[index]
-        word = normalize(parsed.words[head]).lower()
-        if self._language == ENGLISH:
-            if word in names.SPEAKER and self._speaker and not parsed.is_quoted(head):
-                return [self._speaker]
-            if word in names.PRONOUNS:
-                return self._referents.get((index, head), [word])
-            if word == "i":
-                return ["I"]
-            if word == "'s" and parsed.words[head - 1].lower() == "let":
-                return ["us"]
+        word = (
+            "us"
+            if parsed.lower[head] == "'s" and parsed.word_at(head - 1) == "let"
+            else parsed.lower[head]
+        )
+        if word in self._rules.pronouns and parsed.words[head] not in ("US", "IT"):
+            return self._pronoun(index, head, self._rules.pronouns[word])
         # In "he is a doctor", "a doctor" has a copula outside it, and is no clause.
-        copulas = list(filter(span.covers, parsed.dependents(head, "cop")))
-        if copulas or parsed.tags[head] in ("VERB", "AUX"):
-            return [self._lemma(parsed, [head, *copulas])]
+        copulas = [word for word in parsed.dependents(head, "cop") if span.covers(word)]
+        if (copulas or parsed.tags[head] in VERBS) and not self._is_named(index, head, span):
+            frames = filter(None, map(parsed.frames.get, (head, *copulas)))
+            lemma = next((frame.lemma for frame in frames if frame.lemma), None)
+            return [Entity(lemma or self._rules.verb_lemma(parsed, [head, *copulas][-1]))]
         return [self._noun(index, head)]
 
-    def _lemma(self, parsed: Parsed, predicates: Sequence[int]) -> str:
-        lemmas = {frame.predicate: frame.lemma for frame in parsed.sentence.frames}
-        known = (lemmas.get(word) for word in predicates)
-        return next(filter(None, known), None) or verb_lemma(
-            parsed.words[predicates[-1]], self._language
-        )
+    def _is_named(self, index: int, head: int, span: Span) -> bool:
+        """Whether a word that the tree takes for a verb is part of a name."""
+        is_verb = self._sentences[index].tags[head] in VERBS
+        return is_verb and any(n.span.covers(head) for n in self._names.within(index, span))
 
-    def of(self, index: int, span: Span) -> str | None:
-        """``None`` for a sentence without a tree."""
-        if (parsed := self._sentences.get(index)) is None:
-            return None
-        head = head_of(*span, parsed.tree)
-        heads = [head, *filter(span.covers, parsed.dependents(head, "conj"))]
-        parts = (part for word in heads for part in self._part(index, word, span))
-        return SEPARATOR.join(dict.fromkeys(self._aliases.get(p.lower(), p) for p in parts))
+    def _find(self, index: int, span: Span) -> Entity:
+        heads = self._actors(index, head_of(*span, self._sentences[index].tree), span)
+        parts = [part for head in heads for part in self._part(index, head, span)]
+        if self._aliases:
+            parts = [Entity(self._aliases.get((s or "").lower(), s), kind) for s, kind in parts]
+        if len(parts) == 1:
+            return parts[0]
+        kinds = {part.kind for part in parts}
+        short = SEPARATOR.join(dict.fromkeys(part.short or "" for part in parts))
+        return Entity(short, kinds.pop() if len(kinds) == 1 else None)
+
+    def of(self, index: int, span: Span) -> Entity:
+        """It is empty for a sentence without a tree."""
+        if (found := self._known.get((index, span))) is None:
+            has_tree = self._sentences[index].has_tree
+            found = self._known[index, span] = self._find(index, span) if has_tree else Entity()
+        return found

@@ -1,87 +1,54 @@
-"""What a row of `extract` holds. The fields, in their order, are the columns."""
+"""The columns of `extract`, in their order and with their types."""
 
-from dataclasses import dataclass, fields
-from typing import Any, get_args
+from typing import Any
 
 Row = dict[str, Any]
 Columns = dict[str, type]
 
-
-@dataclass(kw_only=True)
-class _Shared:
-    id: str
-    sentence_index: int
-    sentence: str
-    predicate: str
-    lemma: str | None
-    roleset: str | None
-    pos: str | None
-    negated: bool
-    modal: str | None
-    score: float
-
-
-@dataclass(kw_only=True)
-class Event(_Shared):
-    ARG0: str | None = None
-    ARG1: str | None = None
-    ARG2: str | None = None
-    ARG3: str | None = None
-    ARG4: str | None = None
-    time: str | None = None
-    location: str | None = None
-    manner: str | None = None
-    cause: str | None = None
-    purpose: str | None = None
-    other: str | None
-    gloss: str | None
-    ARG0_meaning: str | None = None
-    ARG1_meaning: str | None = None
-    ARG2_meaning: str | None = None
-    ARG3_meaning: str | None = None
-    ARG4_meaning: str | None = None
-    predicate_start: int
-    predicate_end: int
-    source_start: int | None
-    source_end: int | None
-    page: int | None
-    happened: float | None
-    language: str
-    ARG0_short: str | None = None
-    ARG1_short: str | None = None
-    ARG2_short: str | None = None
-    ARG3_short: str | None = None
-    ARG4_short: str | None = None
-    #: The column of the one who does or undergoes it: ARG0, or ARG1 as in "she returned".
-    subject_role: str | None
-
-
-@dataclass(kw_only=True)
-class EventArgument(_Shared):
-    role: str
-    text: str
-    meaning: str | None
-    verbnet: str | None
-    start: int
-    end: int
-    predicate_start: int
-    predicate_end: int
-    source_start: int | None
-    source_end: int | None
-    page: int | None
-    happened: float | None
-    language: str
-    short: str | None
-    subject_role: str | None
-
-
-def _columns(kind: type[_Shared]) -> Columns:
-    """Of ``str | None``, the type is ``str``."""
-    types: dict[str, Any] = {field.name: field.type for field in fields(kind)}
-    return {name: (get_args(hint) or [hint])[0] for name, hint in types.items()}
-
-
-#: For each kind of row, its columns with their types.
-COLUMNS = {"events": _columns(Event), "arguments": _columns(EventArgument)}
 NUMBERED = [f"ARG{number}" for number in range(5)]
 CIRCUMSTANCES = ["time", "location", "manner", "cause", "purpose"]
+
+
+def _typed(kind: type, names: str | list[str]) -> Columns:
+    return dict.fromkeys(names.split() if isinstance(names, str) else names, kind)
+
+
+_PREDICATE = {
+    "id": str,
+    "sentence_index": int,
+    **_typed(str, "sentence predicate lemma roleset pos"),
+    "negated": bool,
+    "modal": str,
+    "score": float,
+}
+_PLACE = {
+    **_typed(int, "predicate_start predicate_end source_start source_end page"),
+    "happened": float,
+    "language": str,
+}
+#: What an event means. A table of an earlier release lacks them.
+PLAIN = {
+    **_typed(str, "event_id parent_id who action whom whom_else who_kind whom_kind"),
+    **_typed(str, "stance according_to time_iso"),
+    "money": float,
+    "currency": str,
+}
+#: For each kind of row.
+COLUMNS = {
+    "events": {
+        **_PREDICATE,
+        **_typed(str, [*NUMBERED, *CIRCUMSTANCES, "other", "gloss"]),
+        **_typed(str, [f"{name}_meaning" for name in NUMBERED]),
+        **_PLACE,
+        **_typed(str, [f"{name}_short" for name in NUMBERED]),
+        "subject_role": str,
+        **PLAIN,
+    },
+    "arguments": {
+        **_PREDICATE,
+        **_typed(str, "role text meaning verbnet"),
+        **_typed(int, "start end"),
+        **_PLACE,
+        **_typed(str, "short subject_role event_id parent_id kind stance according_to"),
+    },
+}

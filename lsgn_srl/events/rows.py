@@ -1,163 +1,212 @@
 """A labelled sentence as rows: one an event, or one an argument."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from base64 import b32encode
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from hashlib import blake2b
 
-from lsgn_srl.entities.short_forms import SEPARATOR
-from lsgn_srl.events.event import (
-    CIRCUMSTANCES,
-    COLUMNS,
-    NUMBERED,
-    Columns,
-    Event,
-    EventArgument,
-    Row,
-)
-from lsgn_srl.events.participants import Participant, extent, participants, with_light_verbs_joined
+from lsgn_srl.entities import dates, money
+from lsgn_srl.entities.short_forms import SEPARATOR, Entity
+from lsgn_srl.events.event import CIRCUMSTANCES, COLUMNS, NUMBERED, Columns, Row
+from lsgn_srl.events.participants import Event, Participant, events_of, extent
+from lsgn_srl.events.parties import parties, subject_role
+from lsgn_srl.events.passage import Passage
+from lsgn_srl.events.sources import source_of
+from lsgn_srl.events.stance import settled
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.io.safe_text import encodable
-from lsgn_srl.language.detection import ENGLISH
-from lsgn_srl.language.english import clauses
-from lsgn_srl.language.english.meanings import MODIFIERS
-from lsgn_srl.language.lemmas import verb_lemma
-from lsgn_srl.structures import Argument, Frame, Sentence, Span, roles
-from lsgn_srl.structures.trees import WordTree
+from lsgn_srl.structures import Argument, Span
+from lsgn_srl.structures.stance import INTENDED
+
+_OWN_COLUMNS = frozenset([*NUMBERED, *CIRCUMSTANCES])
+_NOBODY = Entity()
 
 
-class Surroundings(NamedTuple):
-    """What a sentence's document, and the rest of the model's reading, add to its rows."""
+class _SentenceRows:
+    def __init__(self, passage: Passage, index: int) -> None:
+        self._passage, self._index, self._rules = passage, index, passage.rules
+        self._parsed = passage.sentences[index]
+        self._sentence = self._parsed.sentence
+        self._text = encodable(self._sentence.typed_text)
 
-    language: str = ENGLISH
-    #: The language whose rules apply. An English model takes any text for English.
-    rules: str = ENGLISH
-    tree: WordTree | None = None
-    #: From a run of words to the columns that say where it lies in the document.
-    source: Callable[[Span], Row] = lambda _: dict.fromkeys(("source_start", "source_end", "page"))
-    short: Callable[[Span], str | None] = lambda _: None
+    def _words(self, pieces: Sequence[Argument]) -> str:
+        """The commas that set off what lay between two pieces go with it."""
+        text = self._sentence.text_of(pieces[0])
+        for piece in pieces[1:]:
+            text = f"{text.rstrip(', ')} {self._sentence.text_of(piece).lstrip(', ')}".strip()
+        return encodable(text)
+
+    def _characters(self, words: Span) -> tuple[int, int]:
+        """Counted in the sentence's own text."""
+        offsets = self._sentence.offsets
+        assert offsets is not None
+        return offsets[words.start].start - offsets[0].start, offsets[words.end - 1].end - offsets[
+            0
+        ].start
+
+    def _place(self, row: Row, words: Span) -> None:
+        if self._passage.locate is not None:
+            document, (start, end) = (
+                self._passage.document,
+                self._passage.locate(self._index, words),
+            )
+            row["source_start"], row["source_end"] = document.shift + start, document.shift + end
+            row["page"] = document.page_at(document.shift + start)
+
+    def _entity(self, participant: Participant) -> Entity:
+        return self._passage.forms.of(self._index, participant.main_span(self._parsed))
+
+    def key(self, event: Event) -> str:
+        """It is made of the event's own place and words, so no other row bears on it."""
+        document = self._passage.document
+        place = (
+            f"{document.id}\0{document.copy}\0{self._index}\0{event.frame.predicate}\0{self._text}"
+        )
+        return (
+            b32encode(blake2b(place.encode(errors="replace"), digest_size=10).digest())
+            .decode()
+            .lower()
+        )
+
+    def _lemma(self, event: Event) -> str | None:
+        frame = event.frame
+        if frame.lemma is not None or not frame.pos:
+            return frame.lemma
+        if frame.pos == "verb":
+            return self._rules.verb_lemma(self._parsed, frame.predicate)
+        return encodable(self._parsed.words[frame.predicate].lower())
+
+    def shared(self, event: Event, columns: Columns) -> Row:
+        """What every row of an event has. Its other cells are empty."""
+        parsed, rules, document, frame = (
+            self._parsed,
+            self._rules,
+            self._passage.document,
+            event.frame,
+        )
+        verb = frame.verb or (Argument("V", frame.predicate, frame.predicate + 1),)
+        row: Row = dict.fromkeys(columns)
+        row["id"], row["sentence_index"], row["sentence"] = document.id, self._index, self._text
+        row["predicate"], row["lemma"] = self._words(verb), self._lemma(event)
+        row["roleset"], row["pos"] = frame.roleset, frame.pos
+        row["predicate_start"], row["predicate_end"] = self._characters(extent(verb))
+        row["language"] = document.language or rules.code
+        row["negated"] = rules.is_negated(parsed, frame)
+        if modals := [one for one in event.participants if one.column == "modal"]:
+            row["modal"] = SEPARATOR.join(rules.modal(self._words(one.pieces)) for one in modals)
+        if not rules.is_undecided(parsed, frame):
+            claim = rules.claim(parsed, frame)
+            row["stance"], row["happened"] = settled(claim, frame.happened, row["negated"])
+        row["subject_role"] = subject_role(parsed, rules, event)
+        row["according_to"] = source_of(self._passage.forms, self._index, parsed, frame.predicate)
+        return row
+
+    def _time(self, event: Event, row: Row) -> str | None:
+        """Several expressions must agree, as "on Monday" and "in March 2021" can."""
+        is_past = self._rules.is_past(self._parsed, event.frame)
+        direction = 1 if row["stance"] == INTENDED else -1 if is_past else 0
+        # What a quotation calls "yesterday" is counted from when it was said.
+        written = (
+            self._passage.document.date
+            if self._parsed.quotation(event.frame.predicate) is None
+            else None
+        )
+        texts = (self._words(one.pieces) for one in event.participants if one.column == "time")
+        found = sorted(
+            {*filter(None, (dates.iso_time(text, written, direction) for text in texts))}, key=len
+        )
+        return found[-1] if found and all(found[-1].startswith(one) for one in found) else None
+
+    def _money(self, event: Event) -> money.Money | None:
+        """A sum within a clause belongs to that clause's event."""
+        verbs = [f.predicate for f in self._sentence.frames if f.pos == "verb" and f.arguments]
+        found: set[money.Money | None] = set()
+        for piece in (piece for one in event.participants for piece in one.pieces):
+            if piece.head not in verbs and not self._parsed.dependents(piece.head or 0, "nsubj"):
+                end = min(
+                    [
+                        piece.end,
+                        *(verb for verb in verbs if piece.span.covers(verb) and verb > piece.start),
+                    ]
+                )
+                found |= money.sums(self._sentence.text_of(Span(piece.start, end)))
+        return found.pop() if len(found) == 1 else None
+
+    @cached_property
+    def _may_have_a_sum(self) -> bool:
+        return self._rules.is_fully_read and bool(money.MAY_HAVE_A_SUM.search(self._text))
+
+    def event(self, event: Event, row: Row) -> Row:
+        """Fills the rest of the `shared` row."""
+        others, entities = [], {}
+        for one in event.participants:
+            if one.column in _OWN_COLUMNS:
+                text, before = self._words(one.pieces), row[one.column]
+                row[one.column] = text if before is None else before + SEPARATOR + text
+            elif one.column != "modal":
+                others.append(f"{one.column}: {self._words(one.pieces)}")
+        for column, one in event.numbered.items():
+            short, kind = self._entity(one)
+            row[f"{column}_meaning"], row[f"{column}_short"] = (
+                one.pieces[0].meaning,
+                short and encodable(short),
+            )
+            # Where a model gives no short form, an argument counts as it was typed.
+            entities[column] = Entity(row[f"{column}_short"] or row[column], kind)
+        who, whom, whom_else = (
+            entities.get(c or "", _NOBODY) for c in parties(row["subject_role"], entities)
+        )
+        row["who"], row["who_kind"] = who
+        row["whom"], row["whom_kind"] = whom
+        row["whom_else"], row["action"] = whom_else.short, row["lemma"] or row["predicate"].lower()
+        row["other"], row["gloss"] = SEPARATOR.join(others) or None, event.frame.gloss
+        row["score"] = _score(event)
+        frame = event.frame
+        self._place(
+            row, extent(frame.verb) if frame.verb else Span(frame.predicate, frame.predicate + 1)
+        )
+        if row["time"] and self._rules.is_fully_read:
+            row["time_iso"] = self._time(event, row)
+        if self._may_have_a_sum and (found := self._money(event)):
+            row["money"], row["currency"] = found
+        return row
+
+    def argument(self, participant: Participant, shared: Row) -> Row:
+        row, first, words = dict(shared), participant.pieces[0], extent(participant.pieces)
+        row["score"], row["role"] = round(participant.score, 4), participant.role
+        row["text"] = self._words(participant.pieces)
+        row["meaning"], row["verbnet"] = first.meaning, first.verbnet
+        row["start"], row["end"] = self._characters(words)
+        short, row["kind"] = self._entity(participant)
+        row["short"] = short and encodable(short)
+        self._place(row, words)
+        return row
 
 
-def _text(sentence: Sentence, pieces: Sequence[Argument]) -> str:
-    """The commas that set off what lay between two pieces go with it."""
-    text, *rest = map(sentence.text_of, pieces)
-    for following in rest:
-        text = f"{text.rstrip(', ')} {following.lstrip(', ')}".strip()
-    return encodable(text)
+def _score(event: Event) -> float:
+    return round(min([one.score for one in event.participants]), 4)
 
 
-def column_of(role: str) -> str:
-    """``ARG0`` for either spelling, a modifier's plain name, or else the role itself."""
-    if (number := roles.number(role)) is not None:
-        return f"ARG{number}"
-    return MODIFIERS.get(roles.modifier(role) or "", role)
-
-
-def _characters(sentence: Sentence, words: Span) -> Span:
-    """Counted in the sentence's own text."""
-    assert sentence.offsets is not None
-    offsets, zero = sentence.offsets, sentence.offsets[0].start
-    return Span(offsets[words.start].start - zero, offsets[words.end - 1].end - zero)
-
-
-def _subject_role(
-    sentence: Sentence, frame: Frame, present: Sequence[Participant], around: Surroundings
-) -> str | None:
-    starts = {column_of(role): pieces[0].start for role, pieces in present}
-    if "ARG0" in starts:
-        return "ARG0"
-    tree, verb = around.tree, frame.predicate
-    if "ARG1" not in starts or frame.pos == "noun":
-        return None
-    if frame.pos == "adjective" or clauses.has_no_agent(frame.roleset):
-        return "ARG1"
-    if tree is None or starts["ARG1"] > verb:
-        return None
-    if around.rules == ENGLISH:
-        return None if clauses.is_passive(sentence, frame, tree) else "ARG1"
-    # Without knowing its auxiliaries, only a language's simple tenses are sure to be active.
-    own = {relation for parent, relation, _ in zip(*tree, strict=True) if parent == verb}
-    return "ARG1" if "nsubj" in own and "aux" not in own else None
-
-
-def _predicate_cells(
-    sentence: Sentence, frame: Frame, present: Sequence[Participant], around: Surroundings
-) -> Row:
-    """What every row of a frame has."""
-    verb, word = frame.verb or Frame.bare(frame.predicate).verb, sentence.words[frame.predicate]
-    modals = [_text(sentence, pieces) for role, pieces in present if column_of(role) == "modal"]
-    negated = any(roles.modifier(role) == "NEG" for role, _ in present)
-    if around.rules == ENGLISH:
-        modals, negated = [*map(clauses.full_modal, modals)], clauses.is_negated(sentence, frame)
-    is_comparison = around.rules == ENGLISH and clauses.is_negative_comparison(sentence, frame)
-    happened = None if frame.happened is None or is_comparison else round(frame.happened, 4)
-    lemma = frame.lemma
-    if lemma is None and frame.pos:
-        lemma = verb_lemma(word, around.rules) if frame.pos == "verb" else word.lower()
-    start, end = _characters(sentence, extent(verb))
-    return {
-        "sentence": encodable(sentence.typed_text),
-        "predicate": _text(sentence, verb),
-        "lemma": lemma,
-        "roleset": frame.roleset,
-        "pos": frame.pos,
-        "negated": negated,
-        "modal": SEPARATOR.join(modals) or None,
-        "predicate_start": start,
-        "predicate_end": end,
-        "happened": happened,
-        "language": around.language,
-        "subject_role": _subject_role(sentence, frame, present, around),
-    }
-
-
-def _event(
-    sentence: Sentence,
-    frame: Frame,
-    present: Sequence[Participant],
-    around: Surroundings,
-    shared: Row,
-) -> Event:
-    texts: dict[str, list[str]] = defaultdict(list)
-    details: Row = {}
-    for role, pieces in present:
-        texts[column := column_of(role)].append(_text(sentence, pieces))
-        if column in NUMBERED:
-            details[f"{column}_meaning"] = pieces[0].meaning
-            details.setdefault(f"{column}_short", around.short(pieces[0].span))
-    texts.pop("modal", None)
-    details |= {n: SEPARATOR.join(texts.pop(n)) for n in NUMBERED + CIRCUMSTANCES if n in texts}
-    return Event(
-        **shared,
-        **details,
-        **around.source(extent(frame.verb or Frame.bare(frame.predicate).verb)),
-        score=round(min(participant.score for participant in present), 4),
-        other=SEPARATOR.join(f"{n}: {t}" for n, found in texts.items() for t in found) or None,
-        gloss=frame.gloss,
+def _parents(events: Sequence[Event]) -> list[int | None]:
+    """For each event, the one with the narrowest argument that holds it."""
+    arguments = sorted(
+        (piece.end - piece.start, piece.start, piece.end, number)
+        for number, event in enumerate(events)
+        for piece in event.frame.arguments
     )
+    parents: list[int | None] = [None] * len(events)
 
+    def leads_to(number: int | None, goal: int) -> bool:
+        return number is not None and (number == goal or leads_to(parents[number], goal))
 
-def _argument(
-    sentence: Sentence, participant: Participant, around: Surroundings, shared: Row
-) -> EventArgument:
-    role, pieces = participant
-    start, end = _characters(sentence, extent(pieces))
-    return EventArgument(
-        **shared,
-        **around.source(extent(pieces)),
-        score=round(participant.score, 4),
-        role=role,
-        text=_text(sentence, pieces),
-        meaning=pieces[0].meaning,
-        verbnet=pieces[0].verbnet,
-        start=start,
-        end=end,
-        short=around.short(pieces[0].span),
-    )
-
-
-_ALONE = Surroundings()
+    for own, event in enumerate(events):
+        word = event.frame.predicate
+        for _, start, end, number in arguments:
+            if start <= word < end and not leads_to(number, own):
+                parents[own] = number
+                break
+    return parents
 
 
 @dataclass(frozen=True)
@@ -188,23 +237,30 @@ class RowMaker:
         """The column for a kept one, which must not be taken for one of ours."""
         return f"kept_{name}" if name.lower() in map(str.lower, self.columns) else name
 
-    def __call__(
-        self, id: str, index: int, sentence: Sentence, around: Surroundings = _ALONE
-    ) -> Iterator[Row]:
+    def _has_a_row(self, event: Event) -> bool:
+        if self.only and event.frame.pos not in self.only:
+            return False
+        if not self.min_score:
+            return True
+        scores = [round(one.score, 4) for one in event.participants]
+        return (min if self.rows == "events" else max)(scores) >= self.min_score
+
+    def by_event(self, passage: Passage, index: int) -> list[tuple[Event, Row]]:
         """Every row has every column, with ``None`` for what is absent."""
-        for frame in with_light_verbs_joined(sentence):
-            if not frame.arguments or (self.only and frame.pos not in self.only):
-                continue
-            present = participants(sentence, frame, around.rules)
-            shared = _predicate_cells(sentence, frame, present, around)
-            shared |= {"id": id, "sentence_index": index}
-            made: Sequence[Event | EventArgument]
+        events = [*filter(self._has_a_row, events_of(passage.sentences[index], passage.rules))]
+        if not events:
+            return []
+        making, found = _SentenceRows(passage, index), []
+        keys = [*map(making.key, events)]
+        for event, key, parent in zip(events, keys, _parents(events), strict=True):
+            row = making.shared(event, self.columns)
+            row["event_id"], row["parent_id"] = key, None if parent is None else keys[parent]
             if self.rows == "events":
-                made = [_event(sentence, frame, present, around, shared)]
+                found.append((event, making.event(event, row)))
             else:
-                made = [_argument(sentence, one, around, shared) for one in present]
-            yield from (
-                {n: getattr(row, n) for n in self.columns}
-                for row in made
-                if row.score >= self.min_score
-            )
+                made = (making.argument(one, row) for one in event.participants)
+                found += ((event, one) for one in made if one["score"] >= self.min_score)
+        return found
+
+    def __call__(self, passage: Passage, index: int = 0) -> list[Row]:
+        return [row for _, row in self.by_event(passage, index)]

@@ -7,7 +7,8 @@ would take a denial for a fact.
 from collections.abc import Collection, Mapping, Sequence
 
 from lsgn_srl.language.english.stance import Stances
-from lsgn_srl.structures import trees
+from lsgn_srl.language.parsed import Parsed
+from lsgn_srl.structures import Sentence, trees
 from lsgn_srl.structures.stance import DENIED
 
 #: The highest ratings of what is denied, and of what is only a guess.
@@ -17,7 +18,7 @@ DENIAL, GUESS = -1.0, -0.4
 def mended(
     words: Sequence[str], tree: trees.WordTree, ratings: Mapping[int, float]
 ) -> dict[int, float]:
-    stances, found = Stances(words, tree), dict(ratings)
+    stances, found = Stances(Parsed(Sentence(tuple(words)), tree)), dict(ratings)
     for word, rating in ratings.items():
         clause = stances.clause_of(word)
         if stances.of(word).stance == DENIED:

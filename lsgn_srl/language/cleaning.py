@@ -5,14 +5,12 @@ import re
 from functools import cached_property
 
 from lsgn_srl.language.blocks import MARKER
-from lsgn_srl.language.english.lemmas import readings
+from lsgn_srl.language.by_code import rules_for
 from lsgn_srl.language.rewriting import Rewritten
-from lsgn_srl.language.spelling import INVISIBLE, SURROGATE, plain_letters
+from lsgn_srl.language.spelling import CITATION, INVISIBLE, SURROGATE, plain_letters
 from lsgn_srl.structures import Span
 from lsgn_srl.structures.document import ITEM, Block
 
-#: A footnote's or a reference's mark: [4], [^1], [2, 3], [citation needed].
-CITATION = r"\[(?:\d{1,3}(?: ?[-–,;] ?\d{1,3})*|\^\w{1,30}|note \d+|citation needed|edit)\]"
 # Where a sentence must end. The splitter takes a blank line so.
 _STOP = "\n\n"
 _NEW_LINE = r"[ \t]*(?:\r\n?|\n)[ \t]*"
@@ -27,6 +25,10 @@ _WORD_TAG = re.compile(r"</?(?:[biu]|em|strong|a|span|font)(?:\s+\w+=[^<>]{0,200
 _TERMINAL_CODE = re.compile(r"\x1b\[[\d;]*m|\x00")
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#x[\da-f]{1,6}|[a-z]\w{1,9});", re.I)
 _CITATIONS = re.compile(rf"(?<=\S) ?{CITATION}(?:(?:[-–]|, ?)?{CITATION})*")
+# A footnote's number that is raised, or that has lost its raising: "its library.14 The town".
+_NOTE_NUMBER = re.compile(
+    r"(?<=[a-z]{4}[.!?])\d{1,3}(?=\s+[A-Z][a-z]|\s*$)|(?<=[^\W\d]{3}[.!?,;\"”])[¹²³⁰⁴-⁹]+"
+)
 _UNSEEN = re.compile(rf"\u00ad{_NEW_LINE}|[{INVISIBLE}]")
 # One letter at a time, with its marks; or the letters of a Korean syllable.
 _NOT_PLAIN = re.compile(
@@ -56,14 +58,11 @@ class Cleaner:
     """Cleans the blocks of one text, whose other words help to mend its broken ones."""
 
     def __init__(self, text: str, language: str) -> None:
-        self._text, self._language = text, language
+        self._text, self._is_word = text, rules_for(language).is_word
 
     @cached_property
     def _words(self) -> set[str]:
         return set(re.findall(r"\w+(?:-\w+)*", plain_letters(self._text).lower()))
-
-    def _is_word(self, word: str) -> bool:
-        return self._language == "en" and bool(readings(word))
 
     def _hyphen(self, match: re.Match[str]) -> str:
         """Nothing where a word was broken, and a hyphen where it has one anyway."""
@@ -95,6 +94,7 @@ class Cleaner:
         prose.substitute(_TERMINAL_CODE, "")
         prose.substitute(_ENTITY, lambda match: html.unescape(match[0]))
         prose.substitute(_CITATIONS, lambda match: " " * match.string[match.end() :][:1].isalnum())
+        prose.substitute(_NOTE_NUMBER, "")
         if not prose.text.isascii():
             prose.substitute(SURROGATE, "\ufffd")
             prose.substitute(_UNSEEN, "")

@@ -11,10 +11,9 @@ from typing import Any
 
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.language.blocks import plain_blocks
-from lsgn_srl.language.cleaning import CITATION
-from lsgn_srl.language.detection import DETECTED, ENGLISH, language_of
-from lsgn_srl.language.english import boundaries
-from lsgn_srl.language.spelling import SURROGATE
+from lsgn_srl.language.by_code import rules_for
+from lsgn_srl.language.detection import DETECTED, language_of
+from lsgn_srl.language.spelling import CITATION, SURROGATE
 from lsgn_srl.structures import Sentence, Span
 
 # A longer run without a space is one word: spaCy's rules would take quadratic time over it.
@@ -23,8 +22,10 @@ _LONGEST_SPLIT = 200
 _STRETCH = 50_000
 # spaCy remembers every word that it has seen, so it is replaced after this many.
 _MOST_STRINGS = 200_000
-# spaCy leaves these stuck to their neighbours: "in 1132.[4]", and "the hotel!The staff".
-_OWN_WORD = re.compile(rf"(?<=[.!?\]\"”]){CITATION}|(?<=[a-z]{{2}})[!?]+(?=[A-Z][a-z]*\s)")
+# spaCy leaves these stuck to their neighbours: "in 1132.[4]", "hotel!The", "in 2019.It".
+_OWN_WORD = re.compile(
+    rf"(?<=[.!?\]\"”]){CITATION}|(?<=[a-z]{{2}})[!?]+(?=[A-Z][a-z]*\s)|(?<=\w\d)\.(?=[A-Z][a-z]+\s)"
+)
 # For languages without spaces: what to install, and how spaCy is told to use it.
 _WORD_FINDERS: dict[str, tuple[str, dict[str, Any]]] = {
     "zh": ("jieba", {"nlp": {"tokenizer": {"segmenter": "jieba"}}}),
@@ -142,14 +143,7 @@ def _bounds_in_block(text: str, offsets: Sequence[Span], language: str) -> list[
     """Among the words of one block, the index of each sentence's first, and then their number."""
     if not offsets:
         return []
-    if language == ENGLISH:
-        return [0, *boundaries.sentence_starts(text, offsets), len(offsets)]
-    from sentencex import get_sentence_boundaries
-
-    shift, word_starts = offsets[0].start, [offset.start for offset in offsets]
-    block = re.sub("[\r\n\ud800-\udfff]", " ", text[shift : offsets[-1].end])
-    starts = (shift + found["start_index"] for found in get_sentence_boundaries(language, block))
-    return sorted({0, len(offsets), *(bisect_left(word_starts, start) for start in starts)})
+    return sorted({0, *rules_for(language).sentence_starts(text, offsets), len(offsets)})
 
 
 def sentence_at(text: str, offsets: Sequence[Span]) -> Sentence:

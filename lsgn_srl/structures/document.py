@@ -1,5 +1,6 @@
 """A user's document: its text as the source has it, and where its prose lies."""
 
+import datetime
 from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -18,6 +19,14 @@ class Block(NamedTuple):
     end: int
     #: What lies within it and is no prose, such as a link's target.
     markup: tuple[Span, ...] = ()
+
+
+class SetAside(NamedTuple):
+    """Text of a file that is not the author's own prose."""
+
+    #: In a few words, such as "running line".
+    reason: str
+    text: str
 
 
 @dataclass(frozen=True)
@@ -40,8 +49,16 @@ class Document:
     #: In a section of a long document: how many characters, and sentences, come before it.
     shift: int = 0
     first_sentence: int = 0
+    #: When it was written: its day, or just its year.
+    date: datetime.date | int | None = None
+    #: How many earlier documents of the input have the same id.
+    copy: int = 0
+    #: What its reader left out of ``text``.
+    set_aside: tuple[SetAside, ...] = ()
 
     def page_at(self, offset: int) -> int | None:
         """Counted from 1, where the source has pages."""
+        if not self.pages:
+            return None
         index = bisect_right(self.pages, offset, key=lambda turn: turn[0])
         return self.pages[index - 1][1] if index else None

@@ -152,6 +152,12 @@ class Sentence:
     def __len__(self) -> int:
         return len(self.words)
 
+    def with_labels(self, frames: tuple[Frame, ...], names: tuple[Name, ...] | None) -> "Sentence":
+        """With a model's own frames, which need no check."""
+        labelled = object.__new__(Sentence)
+        vars(labelled).update(vars(self), frames=frames, names=names)
+        return labelled
+
     @property
     def predicates(self) -> tuple[int, ...]:
         return tuple(frame.predicate for frame in self.frames)

@@ -1,20 +1,20 @@
 """What English words say of a frame: whether it is negated or passive, and its modal."""
 
 import re
-from collections.abc import Sequence
 
+from lsgn_srl.language.english.lemmas import lemma_of
 from lsgn_srl.language.english.rolesets import inventory
-from lsgn_srl.language.spelling import normalize
-from lsgn_srl.structures import Argument, Frame, Sentence, roles
-from lsgn_srl.structures.trees import WordTree
+from lsgn_srl.language.parsed import Parsed
+from lsgn_srl.language.spelling import lowered
+from lsgn_srl.structures import Argument, Frame, roles
 
 RELATIVES = ("who", "whom", "which", "that")
 _NEGATIVE = re.compile(r"(nobody|no[ -]one|none|nothing|neither|no|not one)(?![\w.-])")
 _ONLY_SEEMS_NEGATIVE = re.compile(
     r"(no|none|nothing) (fewer|less|more|other) than|nothing but|(not|n't) (only|just|merely)\b"
 )
-_BEFORE_AN_INVERTED_SUBJECT = re.compile(
-    r"nor (do|does|did|am|is|are|was|were|has|have|had|can|could|will|would|shall|should|may|must)"
+_AUXILIARIES = frozenset(
+    "do does did am is are was were has have had can could will would shall should may must".split()
 )
 _COMPARISON = re.compile(r"\b(more|less|\w+er) than\b")
 _MODALS = {"wo": "will", "'ll": "will", "ll": "will", "ca": "can", "sha": "shall", "'d": "would"}
@@ -23,59 +23,59 @@ _PASSIVE_AUXILIARIES = frozenset(
 )
 
 
-def _plain(words: Sequence[str]) -> str:
-    return " ".join(map(normalize, words)).lower()
-
-
 def full_modal(word: str) -> str:
     """``will`` for the "wo" of "won't"."""
-    return _MODALS.get(_plain([word]), word.lower())
+    return _MODALS.get(lowered(word), word.lower())
 
 
-def _is_negative_phrase(sentence: Sentence, frame: Frame, argument: Argument) -> bool:
-    text = _plain(sentence.words[argument.start : argument.end][:4]).removeprefix("by ")
+def _is_negative_phrase(parsed: Parsed, frame: Frame, argument: Argument) -> bool:
+    start = argument.start + (parsed.lower[argument.start] == "by")
+    if parsed.word_at(start)[:1] != "n":
+        return False
+    text = " ".join(parsed.lower[start : min(argument.end, start + 4)])
     if not _NEGATIVE.match(text) or _ONLY_SEEMS_NEGATIVE.match(text):
         return False
-    others = (other for other in sentence.frames if other.predicate != frame.predicate)
-    if argument.end <= frame.predicate:
-        # In "no farmer who joined lost money", the "no" belongs to "lost".
-        wider = (
-            a
-            for other in others
-            for a in other.arguments
-            if a.start == argument.start and other.predicate > frame.predicate
-        )
-        return not any(a.end > frame.predicate for a in wider if roles.is_core(a.role))
-    # In "said nobody came", it belongs to "came".
-    clauses = (other for other in others if argument.span.covers(other.predicate))
-    return not any(
-        other.pos != "noun" and any(a.start == argument.start for a in other.arguments)
-        for other in clauses
-    )
+    others = [other for other in parsed.sentence.frames if other.predicate != frame.predicate]
+    # In "said nobody came" and in "nobody came, she said", the negation belongs to "came".
+    for other in (o for o in others if argument.span.covers(o.predicate) and o.pos != "noun"):
+        opens_it = any(a.start == argument.start for a in other.arguments)
+        if opens_it and (start > frame.predicate or not _describes(parsed, other)):
+            return False
+    # In "no farmer who joined lost money", it belongs to "lost".
+    wider = (a for o in others for a in o.arguments if a.start == argument.start)
+    return not (_describes(parsed, frame) and any(a.span.covers(frame.predicate) for a in wider))
 
 
-def is_negative_comparison(sentence: Sentence, frame: Frame) -> bool:
+def _describes(parsed: Parsed, frame: Frame) -> bool:
+    """Whether the frame is that of a relative clause, or of a participle after its noun."""
+    is_relative = any(roles.referred(argument.role) for argument in frame.arguments)
+    return is_relative or parsed.relations[frame.predicate] in ("acl", "amod")
+
+
+def is_negative_comparison(parsed: Parsed, frame: Frame) -> bool:
     """ "No country helps more than ours" says neither that one helps nor that none does."""
-    subjects = [a for a in frame.arguments if roles.is_core(a.role) and a.end <= frame.predicate]
-    if not any(_is_negative_phrase(sentence, frame, subject) for subject in subjects):
+    if "than" not in parsed.lower:
         return False
-    rest = sentence.words[frame.predicate : frame.arguments[-1].end + 1]
-    return bool(_COMPARISON.search(_plain(rest)))
+    subjects = [a for a in frame.arguments if roles.is_core(a.role) and a.end <= frame.predicate]
+    if not any(_is_negative_phrase(parsed, frame, subject) for subject in subjects):
+        return False
+    rest = parsed.lower[frame.predicate : frame.arguments[-1].end + 1]
+    return bool(_COMPARISON.search(" ".join(rest)))
 
 
-def is_negated(sentence: Sentence, frame: Frame) -> bool:
+def is_negated(parsed: Parsed, frame: Frame) -> bool:
+    words = parsed.lower
     for argument in frame.arguments:
-        opening = _plain(sentence.words[argument.start : argument.start + 2])
-        kind = roles.modifier(argument.role)
-        if kind is None and _is_negative_phrase(sentence, frame, argument):
-            return not is_negative_comparison(sentence, frame)
-        before = _plain(sentence.words[: argument.start][-2:])
-        is_subject = kind is None and argument.end == frame.predicate
-        if is_subject and _BEFORE_AN_INVERTED_SUBJECT.fullmatch(before):
-            return True
-        denies = kind == "NEG" or (kind and opening.partition(" ")[0] in ("never", "nor"))
-        if denies and not _ONLY_SEEMS_NEGATIVE.match(opening):
-            return True
+        start, kind = argument.start, roles.modifier(argument.role)
+        if kind is None:
+            if _is_negative_phrase(parsed, frame, argument):
+                return not is_negative_comparison(parsed, frame)
+            is_inverted = argument.end == frame.predicate and parsed.word_at(start - 2) == "nor"
+            if is_inverted and words[start - 1] in _AUXILIARIES:
+                return True
+        elif kind == "NEG" or words[start] in ("never", "nor"):
+            if not _ONLY_SEEMS_NEGATIVE.match(" ".join(words[start : start + 2])):
+                return True
     return False
 
 
@@ -85,14 +85,17 @@ def has_no_agent(roleset: str | None) -> bool:
     return known is not None and 0 not in known.roles
 
 
-def is_passive(sentence: Sentence, frame: Frame, tree: WordTree) -> bool:
+def is_passive(parsed: Parsed, frame: Frame) -> bool:
     verb = frame.predicate
-    if has_no_agent(frame.roleset) or sentence.words[verb].lower().endswith("ing"):
+    if has_no_agent(frame.roleset) or parsed.lower[verb].endswith("ing"):
         return False
     # "Was sold and shipped" has one auxiliary for both.
-    verbs = {verb, tree.parents[verb]} if tree.relations[verb] == "conj" else {verb}
-    dependents = [word for word, parent in enumerate(tree.parents) if parent in verbs]
-    auxiliaries = {_plain([sentence.words[w]]) for w in dependents if tree.relations[w] == "aux"}
-    has_subject = any(tree.relations[word] == "nsubj" for word in dependents)
-    is_participle = not has_subject and tree.relations[verb] in ("acl", "amod", "xcomp", "advcl")
-    return is_participle or not auxiliaries.isdisjoint(_PASSIVE_AUXILIARIES)
+    shares = parsed.relations[verb] == "conj" and not parsed.dependents(verb, "nsubj", "aux")
+    head = parsed.parents[verb] if shares else verb
+    if not _PASSIVE_AUXILIARIES.isdisjoint(parsed.words_under(head, "aux")):
+        return not parsed.lower[head].endswith("ing")
+    is_bare = lemma_of(parsed.lower[verb], "v") == parsed.lower[verb]
+    if parsed.dependents(head, "nsubj", "aux") or (is_bare and parsed.word_at(verb - 1) == "to"):
+        return False
+    is_described = parsed.relations[head] in ("acl", "amod")
+    return is_described or (parsed.relations[head] in ("xcomp", "advcl") and not is_bare)

@@ -1,4 +1,4 @@
-"""What a predicate says of the clause that it takes. `tables/README.md` gives the table's source."""
+"""What a predicate says of the clause that it takes. `tables/README.md` gives the source."""
 
 from functools import cache
 from typing import NamedTuple

@@ -1,11 +1,8 @@
 """What a dependency tree shows of an English clause: its auxiliaries, its form, its negation."""
 
-from collections.abc import Sequence
-
 from lsgn_srl.language.english.lemmas import lemma_of
 from lsgn_srl.language.english.rolesets import inventory
-from lsgn_srl.language.spelling import normalize
-from lsgn_srl.structures.trees import WordTree
+from lsgn_srl.language.parsed import Parsed
 
 _NOT = frozenset("not n't nt never nor neither hardly scarcely nowhere".split())
 _NOBODY = frozenset("nobody noone no-one none nothing neither".split())
@@ -23,21 +20,10 @@ _LETTERS = {"NOUN": "n", "ADJ": "j"}
 class Grammar:
     """A clause is known by its head: its main verb, or what a copula is said of."""
 
-    def __init__(self, words: Sequence[str], tree: WordTree) -> None:
-        self.words = [normalize(word).lower() for word in words]
-        self.parents, self.relations, self.tags = tree
-        self._children: list[list[int]] = [[] for _ in range(len(words) + 1)]
-        for word, parent in enumerate(self.parents):
-            self._children[parent].append(word)
-
-    def dependents(self, word: int, *relations: str) -> list[int]:
-        return [child for child in self._children[word] if self.relations[child] in relations]
-
-    def words_under(self, word: int, *relations: str) -> list[str]:
-        return [self.words[child] for child in self.dependents(word, *relations)]
-
-    def _word_at(self, index: int) -> str:
-        return self.words[index] if 0 <= index < len(self.words) else ""
+    def __init__(self, parsed: Parsed) -> None:
+        self.words, self._children, self._word_at = parsed.lower, parsed.children, parsed.word_at
+        self.parents, self.relations, self.tags = parsed.tree
+        self.dependents, self.words_under = parsed.dependents, parsed.words_under
 
     def lemma(self, word: int) -> str:
         """A noun has that of its verb, as in PropBank: "refusal" is ``refuse``."""

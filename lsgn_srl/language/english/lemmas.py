@@ -45,6 +45,7 @@ def _by_analogy(word: str, word_class: str) -> str:
     return word
 
 
+@lru_cache(maxsize=50_000)
 def lemma_of(word: str, word_class: str) -> str:
     """The lemma of a lower-case word in this class, or else in any class that the table gives."""
     known = readings(word)

@@ -4,7 +4,7 @@ import gzip
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -80,3 +80,12 @@ def read_table(name: str) -> list[str]:
 @cache
 def inventory() -> Inventory:
     return Inventory(read_table(ROLESETS_NAME))
+
+
+@lru_cache(maxsize=20_000)
+def has_class(roleset: str | None, classes: tuple[str, ...]) -> bool:
+    """Whether VerbNet puts it in one of these classes, or in a subclass of one."""
+    known, prefixes = inventory().get(roleset), tuple(f"{name}." for name in classes)
+    return known is not None and any(
+        f"{own}.".startswith(prefixes) for own in known.verbnet_classes
+    )

@@ -4,7 +4,7 @@ A clause's own auxiliaries and negations give a claim. The clause that it hangs 
 claim, from the root down, so that "did not fail to" and "denied planning to" compose.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection
 
 from lsgn_srl.language.english.complements import (
     FAILS,
@@ -16,8 +16,8 @@ from lsgn_srl.language.english.complements import (
     complements_of,
 )
 from lsgn_srl.language.english.grammar import Grammar
+from lsgn_srl.language.parsed import Parsed
 from lsgn_srl.structures.stance import ASKED, HAPPENED, INTENDED, POSSIBLE, Claim
-from lsgn_srl.structures.trees import WordTree
 
 _INTENDING = frozenset("will wo 'll ll shall sha must should ought".split())
 _ALLOWING = frozenset("can ca could would 'd".split())
@@ -47,8 +47,11 @@ def _implied(signs: str, outer: Claim, own: Claim) -> Claim:
 
 
 class Stances(Grammar):
-    def __init__(self, words: Sequence[str], tree: WordTree) -> None:
-        super().__init__(words, tree)
+    """``negated`` has the heads that their frames show to be negated, where the tree may not."""
+
+    def __init__(self, parsed: Parsed, negated: Collection[int] = ()) -> None:
+        super().__init__(parsed)
+        self._negated = {self.clause_of(word) for word in negated}
         self._claims: dict[int, Claim] = {}
 
     def of(self, word: int) -> Claim:
@@ -67,7 +70,10 @@ class Stances(Grammar):
         )
 
     def _own(self, head: int) -> Claim:
-        auxiliaries, is_negative = self.auxiliaries(head), self.is_negated(head)
+        auxiliaries, is_negative = (
+            self.auxiliaries(head),
+            head in self._negated or self.is_negated(head),
+        )
         if self.is_hedged(head) or auxiliaries[:2] == ["must", "have"]:
             return Claim(POSSIBLE, is_negative)
         if not _INTENDING.isdisjoint(auxiliaries):
@@ -169,9 +175,7 @@ class Stances(Grammar):
         """A clause in the present tense, or with none, can be as unreal as the one it is in."""
         if own != Claim() or self.is_past(head):
             return own
-        if self.relations[head] == "advcl" and {"when", "until", "once"} & {
-            *self.words_under(head, "mark", "advmod")
-        }:
-            if self.of(governor).mode != HAPPENED:
-                return Claim(POSSIBLE)
+        is_time = {"when", "until", "once"} & {*self.words_under(head, "mark", "advmod")}
+        if self.relations[head] == "advcl" and is_time and self.of(governor).mode != HAPPENED:
+            return Claim(POSSIBLE)
         return Claim(POSSIBLE, is_sure=False)

@@ -18,7 +18,7 @@ class NameTagger(nn.Module):
         self.labels = nn.Linear(_DIM, 1 + 2 * len(KINDS))
 
     def forward(self, context: Tensor, shapes: Tensor, mask: Tensor) -> Tensor:
-        """From (batch, length, context_dim) and two of (batch, length) to (batch, length, labels)."""
+        """From (batch, length, dim) and two of (batch, length) to (batch, length, labels)."""
         words = (self.projection(context) + self.shape_embedding(shapes)).relu() * mask[:, :, None]
         mixed = self.neighbours(words.transpose(1, 2)).transpose(1, 2).relu()
         return self.labels(words + mixed).float()

@@ -1,0 +1,114 @@
+"""Participants that a clause leaves unsaid, since the clause above it or beside it has them.
+
+PropBank marks most of these, and a model misses those that lie far from their verb.
+"""
+
+from dataclasses import replace
+
+from lsgn_srl.language.english.meanings import explain, permits
+from lsgn_srl.language.parsed import Parsed
+from lsgn_srl.language.rules import Rules
+from lsgn_srl.structures import Argument, Frame, Span, roles
+from lsgn_srl.structures.sentence import in_reading_order
+
+_SETTINGS = ("ARGM-TMP", "ARGM-LOC")
+_DEEPEST = 4
+
+
+def _role(frame: Frame, role: str) -> Argument | None:
+    return next((argument for argument in frame.arguments if argument.role == role), None)
+
+
+def _with(frame: Frame, role: str, taken: Argument | None) -> Frame:
+    if taken is None or taken.span.covers(frame.predicate):
+        return frame
+    if any(a.span.overlaps(taken.span) for a in frame.arguments) or not permits(frame.roleset or "", role):
+        return frame
+    meaning, verbnet = explain(frame.roleset, role)
+    added = replace(taken, role=role, meaning=meaning, verbnet=verbnet)
+    return replace(frame, arguments=in_reading_order([added, *frame.arguments]))
+
+
+def _subject(parsed: Parsed, rules: Rules, head: int, depth: int = 0) -> Argument | None:
+    """The one who does what this word names, or else what the clause above it does."""
+    frame = parsed.frames.get(head)
+    if frame and (doer := _role(frame, "ARG0")):
+        return doer
+    if frame and frame.pos == "verb" and not rules.is_active(parsed, frame):
+        return None
+    for word in parsed.dependents(head, "nsubj"):
+        predicates = filter(None, map(parsed.frames.get, (head, *parsed.dependents(head, "cop"))))
+        found = (a for one in predicates for a in one.arguments if a.span.covers(word) and roles.is_core(a.role))
+        is_empty = rules.is_empty_pronoun(parsed, word) or parsed.lower[word] in ("it", "this", "that")
+        return None if is_empty else next(found, None)
+    above, relation = parsed.parents[head], parsed.relations[head]
+    if above < 0 or depth == _DEEPEST:
+        return None
+    if parsed.tags[head] == "NOUN":  # "China's efforts to", "has the power to", "in an attempt to"
+        owners = [w for w in parsed.dependents(head, "nmod") if w < head]
+        if owners:
+            start, end = parsed.phrase(owners[0])
+            return Argument("ARG0", start, end - (parsed.lower[end - 1] in ("'s", "'") and end - start > 1), head=owners[0])
+        goes_up = relation in ("obj", "nmod") and rules.is_an_attempt(parsed, head)
+    elif relation == "xcomp":  # In "asked her to stay", it is the object who stays.
+        goes_up = not parsed.dependents(above, "obj", "iobj")
+    else:
+        goes_up = relation in ("advcl", "conj") or (relation == "acl" and parsed.tags[above] == "NOUN")
+    return _subject(parsed, rules, above, depth + 1) if goes_up else None
+
+
+def _with_its_doer(parsed: Parsed, rules: Rules, noun: Frame) -> Frame:
+    """Whoever "completed the acquisition" is the buyer."""
+    verb = parsed.frames.get(parsed.parents[noun.predicate])
+    if verb is None or not rules.lends_its_subject(verb) or _role(noun, "ARG0"):
+        return noun
+    is_object = any(a.head == noun.predicate and a.role == "ARG1" for a in verb.arguments)
+    return _with(noun, "ARG0", _role(verb, "ARG0")) if is_object else noun
+
+
+def _with_its_subject(parsed: Parsed, rules: Rules, frame: Frame) -> Frame:
+    """In "Harnock scored twice to finish with 14", Harnock finishes."""
+    verb, role = frame.predicate, "ARG1" if rules.has_no_agent(frame) else "ARG0"
+    has_one = any(a.end <= verb and roles.number(a.role) is not None for a in frame.arguments)
+    if has_one or _role(frame, role) or parsed.dependents(verb, "nsubj") or not rules.is_active(parsed, frame):
+        return frame
+    return _with(frame, role, _subject(parsed, rules, verb))
+
+
+def _with_what_is_shared(parsed: Parsed, frame: Frame) -> Frame:
+    """In "on Monday they bought and sold shares", both verbs have the day and the shares."""
+    verb = frame.predicate
+    for other in filter(None, map(parsed.frames.get, parsed.dependents(verb, "conj"))):
+        if other.predicate == verb + 2 and not _role(frame, "ARG1"):
+            frame = _with(frame, "ARG1", _role(other, "ARG1"))
+    first = parsed.frames.get(parsed.parents[verb])
+    if first and parsed.relations[verb] == "conj" and not parsed.dependents(verb, "nsubj"):
+        for setting in (a for a in first.arguments if a.role in _SETTINGS and a.end <= first.predicate):
+            is_fronted = setting.end <= min(parsed.dependents(first.predicate, "nsubj"), default=0)
+            if is_fronted and not _role(frame, setting.role):
+                frame = _with(frame, setting.role, setting)
+    return frame
+
+
+def _participle(parsed: Parsed, rules: Rules, frame: Frame) -> Frame:
+    """A participle before a noun says what that noun does, or has had done to it."""
+    verb, noun = frame.predicate, parsed.parents[frame.predicate]
+    if noun <= verb or any(a.span.covers(noun) for a in frame.arguments):
+        return frame
+    is_doer = rules.is_active(parsed, frame) and not rules.has_no_agent(frame)
+    role = "ARG0" if is_doer else "ARG1"
+    words = Span(max(verb + 1, parsed.compound(noun).start), parsed.compound(noun).end)
+    return frame if _role(frame, role) else _with(frame, role, Argument(role, *words, frame.score, head=noun))
+
+
+def completed(parsed: Parsed, rules: Rules, frame: Frame) -> Frame:
+    if frame.pos == "noun":
+        return _with_its_doer(parsed, rules, frame)
+    relation = parsed.relations[frame.predicate]
+    if frame.pos != "verb" or not rules.is_fully_read or relation in ("aux", "cop", "dep", "case"):
+        return frame
+    if relation == "amod":
+        return _participle(parsed, rules, frame)
+    if relation in ("xcomp", "advcl", "acl", "conj"):
+        frame = _with_its_subject(parsed, rules, frame)
+    return _with_what_is_shared(parsed, frame)

@@ -1,0 +1,100 @@
+"""Who is said to say, write or believe which words of an English sentence."""
+
+from collections.abc import Iterator
+
+from lsgn_srl.language.english.clauses import is_passive
+from lsgn_srl.language.english.complements import UNKNOWN, complements_of
+from lsgn_srl.language.english.lemmas import lemma_of
+from lsgn_srl.language.parsed import VERBS, Parsed
+from lsgn_srl.language.rules import Report
+from lsgn_srl.structures import Frame, Span, roles
+from lsgn_srl.structures.trees import head_of
+
+_MARKS, _STOPS = frozenset("\"'«»"), frozenset(["", ",", ".", ")", ";"])
+_SHARING = ("advcl", "conj", "xcomp")
+_THINGS = frozenset(["it", "this", "that", "which"])
+# Beside the table of complements: what its votes did not cover, and what takes a clause but no view.
+_VIEWS = frozenset(
+    "sure certain confident aware convince concern afraid rule hold contend conclude note".split()
+)
+_NO_VIEWS = frozenset("ensure assure require make see mean seem appear happen wish want".split())
+
+
+def _is_a_statement(parsed: Parsed, span: Span) -> bool:
+    """A quotation, or a clause with a subject or a tense of its own."""
+    if _MARKS & {parsed.word_at(span.start - 1), parsed.lower[span.start]}:
+        return True
+    head = head_of(*span, parsed.tree)
+    own = [word for word in parsed.dependents(head, "nsubj", "aux", "cop") if span.covers(word)]
+    is_clause = parsed.tags[head] in VERBS or any(parsed.relations[w] == "cop" for w in own)
+    return (
+        parsed.lower[span.start] == "that"
+        and span.end - span.start > 2
+        or (is_clause and any(parsed.relations[word] == "nsubj" for word in own))
+    )
+
+
+def _subject(parsed: Parsed, head: int) -> Span | None:
+    """By the tree, and for "she stood up, saying" that of the clause above."""
+    for clause in (head, parsed.parents[head]) if parsed.relations[head] in _SHARING else (head,):
+        if subjects := parsed.dependents(clause, "nsubj"):
+            return parsed.phrase(subjects[0])
+    return None
+
+
+def _holds_a_view(parsed: Parsed, frame: Frame, lemma: str) -> bool:
+    """ "She knows that" and "we are sure that" do. "That means that" and "we ensure that" do not."""
+    if lemma in _NO_VIEWS or (complements_of(lemma).that == UNKNOWN and lemma not in _VIEWS):
+        return False
+    subject = _subject(parsed, frame.predicate)
+    return subject is not None and parsed.lower[head_of(*subject, parsed.tree)] not in _THINGS
+
+
+def _of_frame(parsed: Parsed, frame: Frame) -> Report | None:
+    cue = frame.predicate
+    lemma = (frame.lemma or lemma_of(parsed.lower[cue], "v")).partition("_")[0]
+    says = complements_of(lemma).reports != UNKNOWN
+    clauses = parsed.dependents(cue, "ccomp")
+    if not (says or (clauses and _holds_a_view(parsed, frame, lemma))):
+        return None
+    by_number: dict[int | None, list[Span]] = {}
+    for argument in frame.arguments:
+        if not roles.referred(argument.role):
+            number = 1 if roles.modifier(argument.role) == "DSP" else roles.number(argument.role)
+            by_number.setdefault(number, []).append(argument.span)
+    content = [
+        span
+        for number, spans in by_number.items()
+        if number and (len(spans) > 1 or _is_a_statement(parsed, spans[0]))
+        for span in spans
+    ]
+    phrases = map(parsed.phrase, clauses)
+    content += (p for p in phrases if not p.covers(cue) and _is_a_statement(parsed, p))
+    is_tag = parsed.relations[cue] == "dep" and parsed.word_at(cue + 1) in _STOPS
+    if not content and is_tag and parsed.parents[cue] >= 0:  # "It is late, I think."
+        content = [parsed.phrase(parsed.parents[cue])]
+    source = by_number.get(0, [None])[0]
+    if source is None and frame.pos != "noun" and not is_passive(parsed, frame):
+        source = _subject(parsed, cue)
+    return Report(cue, source, tuple(content))
+
+
+def _according_to(parsed: Parsed) -> Iterator[Report]:
+    """It holds for the clause that the phrase hangs on."""
+    for cue in (w for w, word in enumerate(parsed.lower) if word == "according"):
+        if parsed.word_at(cue + 1) != "to" or cue + 2 >= len(parsed.words):
+            continue
+        end = next(
+            (w for w in range(cue + 3, len(parsed.words)) if parsed.lower[w] in ",.;:"), None
+        )
+        source = Span(cue + 2, end or len(parsed.words))
+        # Without commas, "sorted according to size" names a rule and no source.
+        if cue == 0 or parsed.lower[cue - 1] in (",", '"', "(", "-", "--", "that", "but", "and"):
+            start = cue if parsed.word_at(cue - 1) == "that" else 0
+            yield Report(cue, source, (Span(start, cue), Span(source.end, len(parsed.words))))
+
+
+def find_reports(parsed: Parsed) -> list[Report]:
+    """A verb of saying that holds no statement has an empty content: it may open a quotation."""
+    found = [*filter(None, (_of_frame(parsed, frame) for frame in parsed.sentence.frames))]
+    return found + [*_according_to(parsed)] if "according" in parsed.lower else found
