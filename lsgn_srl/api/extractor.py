@@ -7,9 +7,9 @@ from typing import Any
 
 from lsgn_srl.api.loading import load
 from lsgn_srl.documents.folders import input_files
-from lsgn_srl.documents.languages import with_languages
 from lsgn_srl.documents.options import Read, ReadOptions
 from lsgn_srl.documents.reading import read_files
+from lsgn_srl.documents.settling import settled
 from lsgn_srl.documents.tables.records import as_text
 from lsgn_srl.documents.text import plain_document
 from lsgn_srl.entities.aliases import read_aliases
@@ -20,6 +20,7 @@ from lsgn_srl.events.writers import arrow_schema
 from lsgn_srl.io.errors import SrlError, raise_error
 from lsgn_srl.io.files import UTF_8, PathLike
 from lsgn_srl.jobs.tally import Tally
+from lsgn_srl.structures.dates import day_or_year
 from lsgn_srl.structures.document import Document
 
 
@@ -36,6 +37,7 @@ class Extractor:
             default the error is raised.
         keep: A table's columns, or a file's ``title``, ``author`` and ``date``, for each row.
         speaker_column: Who "I" is in a row's text.
+        date_column: When a row's text was written. A file that is no table has its own date.
         aliases: Short forms with what to count them as, or a table of ``alias`` and ``name``.
     """
 
@@ -52,6 +54,7 @@ class Extractor:
         keep: str | Iterable[str] = (),
         speaker_column: str | None = None,
         aliases: PathLike | Mapping[str, str] | None = None,
+        date_column: str | None = None,
         **settings: Any,
     ) -> None:
         self.engine = load(model, only=only, **settings).engine
@@ -62,6 +65,7 @@ class Extractor:
             id_column,
             keep=(keep,) if isinstance(keep, str) else tuple(keep),
             speaker_column=speaker_column,
+            date_column=date_column,
         )
 
     @property
@@ -70,9 +74,13 @@ class Extractor:
 
     def _rows(self, read: Iterable[Read]) -> Iterator[Row]:
         tally, columns = Tally(self._on_error), self.columns
-        known = with_languages(read, self.engine.settings.language, self.engine.backend.language)
-        rows = extract_rows(self.engine, self._maker, tally.good(known), tally)
-        return ({name: row.get(name) for name in columns} for row in rows)
+        known = settled(read, self.engine.settings.language, self.engine.backend.language)
+        rows = extract_rows(self.engine, self._maker, tally.documents_among(known), tally)
+        return (
+            ({name: row.get(name) for name in columns} for row in rows)
+            if self._options.keep
+            else rows
+        )
 
     def from_files(self, *paths: PathLike, encoding: str = UTF_8) -> Iterator[Row]:
         """The rows of files and folders."""
@@ -90,13 +98,15 @@ class Extractor:
         import pyarrow
 
         names = getattr(batch, "column_names", None) or list(batch.keys())
-        id, speaker, keep = (
-            self._options.id_column,
-            self._options.speaker_column,
-            self._options.keep,
+        options = self._options
+        id, speaker, date, keep = (
+            options.id_column,
+            options.speaker_column,
+            options.date_column,
+            options.keep,
         )
         arrays = {}
-        for name in filter(None, (self._text_column, id, speaker, *keep)):
+        for name in filter(None, (self._text_column, id, speaker, date, *keep)):
             if name not in names:
                 raise SrlError(f"no column {name!r}; the columns are {', '.join(map(str, names))}")
             arrays[name] = _as_array(batch[name])
@@ -106,6 +116,7 @@ class Extractor:
                 document,
                 metadata={name: cells[name][row] for name in keep},
                 speaker=as_text(cells[speaker][row]) if speaker else None,
+                date=day_or_year(cells[date][row]) if date else None,
             )
             for row, document in enumerate(
                 _documents(cells[self._text_column], cells.get(id or ""))

@@ -1,7 +1,7 @@
 """Turn documents into a table of events: who did what to whom, when and where.
 
-A .pdf, .docx, .html, .eml, .md or .txt file is one document. So is each row of a .csv, .tsv, .xlsx,
-.jsonl or .parquet file.
+A .pdf, .docx, .html, .eml, .md or .txt file is one document. So is each message of an .mbox, and
+each row of a .csv, .tsv, .xlsx, .jsonl or .parquet file.
 If OUT is a folder, it is written in parts, and the same command again does only what is missing.
 A bad file or row is reported, the rest is done, and the exit status is 1.
 
@@ -28,10 +28,10 @@ from lsgn_srl.commands.options import (
     warn,
 )
 from lsgn_srl.documents.folders import input_files
-from lsgn_srl.documents.languages import with_languages
 from lsgn_srl.documents.options import ReadOptions
 from lsgn_srl.documents.reading import kind_of, read_file, read_files
 from lsgn_srl.documents.saving import saving_texts
+from lsgn_srl.documents.settling import settled
 from lsgn_srl.entities.aliases import read_aliases
 from lsgn_srl.events.event import COLUMNS, Row
 from lsgn_srl.events.kept import surveyed
@@ -64,8 +64,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--keep-all", action="store_true", help="carry all of them")
     add("--speaker-column", metavar="NAME", help='who "I" is in a row\'s text')
+    add(
+        "--date-column",
+        metavar="NAME",
+        help="when a row's text was written (default: a file's date)",
+    )
     add("--aliases", metavar="TABLE", help="short forms to rename, in the columns alias and name")
-    add("--save-text", metavar="DIR", help="write each file's text as it was read")
+    add(
+        "--save-text",
+        metavar="DIR",
+        help="write each file's text as it was read, and what was set aside",
+    )
     add_bom(parser)
     add_encoding(parser)
     add("--rows", choices=COLUMNS, default="events", help="what a row is (default: events)")
@@ -101,10 +110,10 @@ def _paths(options: argparse.Namespace) -> list[str]:
 
 
 def _documents(options: argparse.Namespace, paths: list[str], tally: Tally) -> Iterator[Document]:
-    names = ("text_column", "id_column", "encoding", "keep_all", "speaker_column")
+    names = ("text_column", "id_column", "encoding", "keep_all", "speaker_column", "date_column")
     settings = {name: getattr(options, name) for name in names}
     read = read_files(paths, ReadOptions(keep=tuple(options.keep), **settings))
-    documents = tally.good(with_languages(read, options.language, model_language(options)))
+    documents = tally.documents_among(settled(read, options.language, model_language(options)))
     yield from saving_texts(documents, options.save_text, paths) if options.save_text else documents
     if tally.problems and not tally.documents:
         raise SrlError("nothing could be read, so nothing was written")
@@ -128,7 +137,9 @@ def _rows(
 
 def run(options: argparse.Namespace) -> int:
     only = tuple(sorted({kind.removesuffix("s") for kind in options.only or ()}))
-    maker = RowMaker(options.rows, only, options.min_score, read_aliases(options.aliases))
+    maker = RowMaker(
+        options.rows, only, options.min_score, read_aliases(options.aliases, options.encoding)
+    )
     paths, in_parts = _paths(options), _is_folder(options.output)
     format = options.to or ("parquet" if in_parts else format_of(options.output))
     with tallying() as tally, ExitStack() as stack:
@@ -136,12 +147,15 @@ def run(options: argparse.Namespace) -> int:
         if options.keep or options.keep_all:
             kept, documents = stack.enter_context(surveyed(documents, options.keep))
             columns = columns | {maker.kept_name(name): kind for name, kind in kept.items()}
+            if renamed := [maker.kept_name(name) for name in kept if maker.kept_name(name) != name]:
+                warn(
+                    f"the names of extract's own columns are taken, so yours are {', '.join(renamed)}"
+                )
         task = Tables(maker, TableWriter(columns, format, options.bom))
         if in_parts:
             run_in_parts(PartedJob(Path(options.output).resolve(), task), documents, options, tally)
         else:
             rows = stack.enter_context(closing(_rows(options, task, documents, tally)))
             task.writer.write(rows, options.output, tally.problem, inputs=paths)
-    done = f"{tally.documents} document(s), {tally.sentences} sentence(s), {tally.rows} row(s)"
-    warn(f"{done}, {tally.problems} problem(s)" if tally.problems else done)
+    warn(tally)
     return int(tally.problems > 0)

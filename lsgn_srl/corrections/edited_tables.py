@@ -20,6 +20,7 @@ from lsgn_srl.language.spelling import normalize
 from lsgn_srl.structures import Argument, Frame, Sentence, Span
 from lsgn_srl.structures.example import Example
 from lsgn_srl.structures.sentence import in_reading_order, split_roleset
+from lsgn_srl.structures.trees import WordTree
 
 # "Purpose" has two tags, and the newer comes last.
 _ROLES = {name: f"ARGM-{tag}" for tag, name in MODIFIERS.items()}
@@ -121,10 +122,12 @@ def _edited(
     return frame
 
 
-def _given(sentence: Sentence, rows: Sequence[Cells], rules: str) -> tuple[int, Frame | None]:
+def _given(
+    sentence: Sentence, tree: WordTree | None, rows: Sequence[Cells], rules: str
+) -> tuple[int, Frame | None]:
     row, offsets = rows[0], sentence.offsets or ()
     maker = RowMaker("arguments" if "role" in row else "events")
-    own = [_as_cells(made) for made in maker("", 0, sentence, Surroundings(rules=rules))]
+    own = [_as_cells(made) for made in maker(Passage.alone(Parsed(sentence, tree), rules))]
     own = [made for made in own if _key(made["predicate"]) == _key(row["predicate"])]
     start = row.get("predicate_start", "").removesuffix(".0")
     near = next((i for i, offset in enumerate(offsets) if str(offset.start) == start), -1)
@@ -161,13 +164,16 @@ def from_table(engine: Engine, path: PathLike, encoding: str) -> list[Corrected]
     splitters = [engine.splitter.for_language(language) for language in languages]
     examples = [Example(s.sentence(text)) for s, text in zip(splitters, by_sentence, strict=True)]
     found, faults = [], []
-    for sentence, frames, splitter in zip(
-        engine.label(examples), by_sentence.values(), splitters, strict=True
+    for example, reading, frames, splitter in zip(
+        examples, engine.read(examples), by_sentence.values(), splitters, strict=True
     ):
+        sentence = engine.shown(example, reading)
         item = Corrected(sentence, {})
         for placed in frames.values():
             try:
-                index, frame = _given(sentence, [row for _, row in placed], splitter.language)
+                index, frame = _given(
+                    sentence, reading.tree, [row for _, row in placed], splitter.language
+                )
             except SrlError as error:
                 faults.append(f"{placed[0][0]}: {error}")
                 continue

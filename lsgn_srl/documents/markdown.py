@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from lsgn_srl.documents.options import Read, ReadOptions
-from lsgn_srl.documents.web import html_pieces
+from lsgn_srl.documents.web.visible import parse, shown_blocks
 from lsgn_srl.io import files
 from lsgn_srl.io.files import PathLike
 from lsgn_srl.io.safe_text import encodable
@@ -94,7 +94,9 @@ def _blocks(text: str, start: int) -> Iterator[Block]:
                 openers = (opener.type for opener in tokens[max(0, index - 2) : index])
                 yield from finder.block(next(filter(None, map(_KINDS.get, openers)), PARAGRAPH))
             else:
-                for kind, words in html_pieces(token.content, as_typed=True):
+                # Entities stay as they were typed, and a tag parts words, so that both are found.
+                root, _ = parse(token.content.replace("&", "&amp;"))
+                for kind, words, _, _ in shown_blocks(root, [], seam=" "):
                     finder.enter(lines)
                     finder.find(words)
                     yield from finder.block(kind)

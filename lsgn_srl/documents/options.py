@@ -22,3 +22,5 @@ class ReadOptions:
     keep: tuple[str, ...] = ()
     keep_all: bool = False
     speaker_column: str | None = None
+    #: When a row's text was written. A file that is no table has its own date.
+    date_column: str | None = None

@@ -83,7 +83,9 @@ def _named(parsed: Parsed, rules: Rules, span: Span, kind: str | None) -> Named:
 
 def _is_capitalised(parsed: Parsed, word: int) -> bool:
     """As part of a name. A sentence's first word has its capital anyway."""
-    return parsed.words[word][0].isupper() and parsed.tags[word] in (("PROPN",) if not word else _IN_A_NAME)
+    return parsed.words[word][0].isupper() and parsed.tags[word] in (
+        ("PROPN",) if not word else _IN_A_NAME
+    )
 
 
 def _opening(parsed: Parsed, name: Name, is_cased: bool) -> int:
@@ -111,7 +113,11 @@ def _whole_names(parsed: Parsed, rules: Rules) -> list[Name]:
     is_cased = not (rules.capitalises_nouns or parsed.is_in_title_case)
     for name in parsed.sentence.names or ():
         start = max(_opening(parsed, name, is_cased), found[-1].end if found else 0)
-        if found and name.kind == ORGANISATION and _is_one_with(parsed, rules, found[-1], start, name):
+        if (
+            found
+            and name.kind == ORGANISATION
+            and _is_one_with(parsed, rules, found[-1], start, name)
+        ):
             start = found.pop().start
         found.append(name._replace(start=start))
     return found
@@ -123,13 +129,21 @@ def _is_one_with(parsed: Parsed, rules: Rules, first: Name, start: int, second: 
         return first.kind != PERSON and parsed.relations[first.end - 1] == "compound"
     is_linked = first.end + 1 == start and parsed.lower[first.end] in ("and", "&")
     is_fragment = first.end - first.start == 1 and parsed.lower[first.start] not in rules.bodies
-    return is_linked and is_fragment and rules.is_word(parsed.lower[first.start]) and second.end - start > 1 and parsed.word_at(first.start - 1) in rules.articles
+    return (
+        is_linked
+        and is_fragment
+        and rules.is_word(parsed.lower[first.start])
+        and second.end - start > 1
+        and parsed.word_at(first.start - 1) in rules.articles
+    )
 
 
 def _proper_noun(parsed: Parsed, rules: Rules, head: int) -> Span:
     """What the tree takes for a name, such as that of a law or a day."""
     start, end = parsed.compound(head)
-    while start < head and parsed.tags[start] in ("NOUN", "PUNCT") and parsed.words[start].islower():
+    while (
+        start < head and parsed.tags[start] in ("NOUN", "PUNCT") and parsed.words[start].islower()
+    ):
         start += 1
     while start and _is_in_a_run(parsed, rules, start):
         start -= 1 + (parsed.lower[start - 1] == "'s" and parsed.tags[head] == "NOUN")
@@ -171,7 +185,10 @@ class Names:
     def __init__(self, sentences: Mapping[int, Parsed], rules: Rules) -> None:
         self._sentences, self._rules = sentences, rules
         self._learned = {
-            index: [_named(parsed, rules, Span(a, b), kind) for a, b, kind in _whole_names(parsed, rules)]
+            index: [
+                _named(parsed, rules, Span(a, b), kind)
+                for a, b, kind in _whole_names(parsed, rules)
+            ]
             for index, parsed in sentences.items()
             if parsed.sentence.names
         }
@@ -187,7 +204,9 @@ class Names:
                 return name
         parsed = self._sentences[index]
         is_capitalised = word and _is_capitalised(parsed, word) and parsed.tags[word] == "NOUN"
-        if parsed.tags[word] != "PROPN" and not (is_capitalised and _is_in_a_run(parsed, self._rules, word)):
+        if parsed.tags[word] != "PROPN" and not (
+            is_capitalised and _is_in_a_run(parsed, self._rules, word)
+        ):
             return None
         return _named(parsed, self._rules, _proper_noun(parsed, self._rules, word), None)
 

@@ -58,22 +58,27 @@ def surveyed(
 ) -> Iterator[tuple[Columns, Iterator[Document]]]:
     """Read all documents into a temporary file. Yields the columns, and documents that have all."""
     types: dict[str, set[type | None]] = defaultdict(set)
-    count = 0
+    count, spellings = 0, {name.lower(): name for name in reversed(wanted)}
     with tempfile.TemporaryFile() as spool:
         for document in documents:
             pickle.dump(document, spool)
             count += 1
             for name, value in document.metadata.items():
-                types[name].add(_type_of(value))
-        if count and (missing := [name for name in wanted if name not in types]):
+                # One table's "party" and another's "Party" are one column.
+                types[spellings.setdefault(name.lower(), name)].add(_type_of(value))
+        if count and (missing := [name for name in wanted if spellings[name.lower()] not in types]):
             raise SrlError(
                 f"no input has a column {missing[0]!r} for --keep; "
                 "a file that is no table has title, author and date"
             )
-        columns = {name: _common_type(types[name]) for name in (*wanted, *types)}
+        columns = {
+            name: _common_type(types[name])
+            for name in (*(spellings[n.lower()] for n in wanted), *types)
+        }
 
         def filled(document: Document) -> Document:
-            cells = {n: as_type(document.metadata.get(n), kind) for n, kind in columns.items()}
+            own = {spellings[name.lower()]: value for name, value in document.metadata.items()}
+            cells = {name: as_type(own.get(name), kind) for name, kind in columns.items()}
             return replace(document, metadata=cells)
 
         spool.seek(0)

@@ -22,7 +22,9 @@ def _role(frame: Frame, role: str) -> Argument | None:
 def _with(frame: Frame, role: str, taken: Argument | None) -> Frame:
     if taken is None or taken.span.covers(frame.predicate):
         return frame
-    if any(a.span.overlaps(taken.span) for a in frame.arguments) or not permits(frame.roleset or "", role):
+    if any(a.span.overlaps(taken.span) for a in frame.arguments) or not permits(
+        frame.roleset or "", role
+    ):
         return frame
     meaning, verbnet = explain(frame.roleset, role)
     added = replace(taken, role=role, meaning=meaning, verbnet=verbnet)
@@ -38,8 +40,17 @@ def _subject(parsed: Parsed, rules: Rules, head: int, depth: int = 0) -> Argumen
         return None
     for word in parsed.dependents(head, "nsubj"):
         predicates = filter(None, map(parsed.frames.get, (head, *parsed.dependents(head, "cop"))))
-        found = (a for one in predicates for a in one.arguments if a.span.covers(word) and roles.is_core(a.role))
-        is_empty = rules.is_empty_pronoun(parsed, word) or parsed.lower[word] in ("it", "this", "that")
+        found = (
+            a
+            for one in predicates
+            for a in one.arguments
+            if a.span.covers(word) and roles.is_core(a.role)
+        )
+        is_empty = rules.is_empty_pronoun(parsed, word) or parsed.lower[word] in (
+            "it",
+            "this",
+            "that",
+        )
         return None if is_empty else next(found, None)
     above, relation = parsed.parents[head], parsed.relations[head]
     if above < 0 or depth == _DEEPEST:
@@ -48,12 +59,19 @@ def _subject(parsed: Parsed, rules: Rules, head: int, depth: int = 0) -> Argumen
         owners = [w for w in parsed.dependents(head, "nmod") if w < head]
         if owners:
             start, end = parsed.phrase(owners[0])
-            return Argument("ARG0", start, end - (parsed.lower[end - 1] in ("'s", "'") and end - start > 1), head=owners[0])
+            return Argument(
+                "ARG0",
+                start,
+                end - (parsed.lower[end - 1] in ("'s", "'") and end - start > 1),
+                head=owners[0],
+            )
         goes_up = relation in ("obj", "nmod") and rules.is_an_attempt(parsed, head)
     elif relation == "xcomp":  # In "asked her to stay", it is the object who stays.
         goes_up = not parsed.dependents(above, "obj", "iobj")
     else:
-        goes_up = relation in ("advcl", "conj") or (relation == "acl" and parsed.tags[above] == "NOUN")
+        goes_up = relation in ("advcl", "conj") or (
+            relation == "acl" and parsed.tags[above] == "NOUN"
+        )
     return _subject(parsed, rules, above, depth + 1) if goes_up else None
 
 
@@ -70,7 +88,12 @@ def _with_its_subject(parsed: Parsed, rules: Rules, frame: Frame) -> Frame:
     """In "Harnock scored twice to finish with 14", Harnock finishes."""
     verb, role = frame.predicate, "ARG1" if rules.has_no_agent(frame) else "ARG0"
     has_one = any(a.end <= verb and roles.number(a.role) is not None for a in frame.arguments)
-    if has_one or _role(frame, role) or parsed.dependents(verb, "nsubj") or not rules.is_active(parsed, frame):
+    if (
+        has_one
+        or _role(frame, role)
+        or parsed.dependents(verb, "nsubj")
+        or not rules.is_active(parsed, frame)
+    ):
         return frame
     return _with(frame, role, _subject(parsed, rules, verb))
 
@@ -83,7 +106,9 @@ def _with_what_is_shared(parsed: Parsed, frame: Frame) -> Frame:
             frame = _with(frame, "ARG1", _role(other, "ARG1"))
     first = parsed.frames.get(parsed.parents[verb])
     if first and parsed.relations[verb] == "conj" and not parsed.dependents(verb, "nsubj"):
-        for setting in (a for a in first.arguments if a.role in _SETTINGS and a.end <= first.predicate):
+        for setting in (
+            a for a in first.arguments if a.role in _SETTINGS and a.end <= first.predicate
+        ):
             is_fronted = setting.end <= min(parsed.dependents(first.predicate, "nsubj"), default=0)
             if is_fronted and not _role(frame, setting.role):
                 frame = _with(frame, setting.role, setting)
@@ -98,7 +123,11 @@ def _participle(parsed: Parsed, rules: Rules, frame: Frame) -> Frame:
     is_doer = rules.is_active(parsed, frame) and not rules.has_no_agent(frame)
     role = "ARG0" if is_doer else "ARG1"
     words = Span(max(verb + 1, parsed.compound(noun).start), parsed.compound(noun).end)
-    return frame if _role(frame, role) else _with(frame, role, Argument(role, *words, frame.score, head=noun))
+    return (
+        frame
+        if _role(frame, role)
+        else _with(frame, role, Argument(role, *words, frame.score, head=noun))
+    )
 
 
 def completed(parsed: Parsed, rules: Rules, frame: Frame) -> Frame:

@@ -139,6 +139,11 @@ def read_bytes(path: PathLike) -> bytes:
     return content
 
 
+def binary_lines(path: PathLike, longest: int) -> Iterator[bytes]:
+    with _opened(path) as binary:
+        yield from iter(lambda: binary.readline(longest), b"")
+
+
 def is_garbled(text: str) -> bool:
     """Whether this was read in the wrong encoding."""
     return _GARBLED.search(text) is not None

@@ -21,6 +21,7 @@ from lsgn_srl.labelling.engine import Engine
 from lsgn_srl.language.prose import sentences_of
 from lsgn_srl.language.splitter import Splitter
 from lsgn_srl.structures import Span
+from lsgn_srl.structures.dates import day_or_year
 from lsgn_srl.structures.document import Block, Document
 
 # Readers of a folder of tables pass over hidden names.
@@ -80,7 +81,7 @@ def _cut(
 
 
 def _as_json(part: list[Document], format: int = FORMAT) -> bytes:
-    names = _FORMAT_2_FIELDS if format == 2 else Document.__dataclass_fields__
+    names = _FORMAT_2_FIELDS if format == 2 else [*_FORMAT_2_FIELDS, "date", "copy"]
     return json.dumps([{n: getattr(d, n) for n in names} for d in part], default=str).encode()
 
 
@@ -89,7 +90,7 @@ def _restored(fields: dict[str, Any]) -> Document:
         Block(kind, start, end, tuple(Span(*span) for span in markup))
         for kind, start, end, markup in fields["blocks"]
     )
-    return Document(**fields)
+    return Document(**fields | {"date": day_or_year(fields["date"])})
 
 
 @dataclass(frozen=True)

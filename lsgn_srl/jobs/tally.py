@@ -1,8 +1,9 @@
 """Counting what a job has done, and passing on what went wrong."""
 
 import warnings
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from lsgn_srl.documents.options import Read
 from lsgn_srl.io.errors import Notice, SrlError, SrlWarning
@@ -22,9 +23,13 @@ class Tally:
     sentences: int = 0
     rows: int = 0
     problems: int = 0
+    notices: int = 0
+    #: How many pieces of text the readers left out, by the reason.
+    set_aside: Counter[str] = field(default_factory=Counter)
 
     def problem(self, error: SrlError) -> None:
         if isinstance(error, Notice):
+            self.notices += 1
             self.notify(error)
         else:
             self.problems += 1
@@ -35,11 +40,23 @@ class Tally:
         self.rows += rows
         self.advance(sentences)
 
-    def good(self, read: Iterable[Read]) -> Iterator[Document]:
+    def documents_among(self, read: Iterable[Read]) -> Iterator[Document]:
         """Count the documents, and report the errors among them."""
         for item in read:
             if isinstance(item, SrlError):
                 self.problem(item)
             else:
                 self.documents += 1
+                self.set_aside.update(reason for reason, _ in item.set_aside)
                 yield item
+
+    def __str__(self) -> str:
+        counts = {"document": self.documents, "sentence": self.sentences, "row": self.rows}
+        counts |= {
+            name: n for name, n in (("problem", self.problems), ("notice", self.notices)) if n
+        }
+        done = ", ".join(f"{count} {name}(s)" for name, count in counts.items())
+        left_out = ", ".join(
+            f"{reason} ({count})" for reason, count in self.set_aside.most_common()
+        )
+        return f"{done}; set aside: {left_out}" if left_out else done

@@ -109,11 +109,11 @@ class Engine:
         """The example's sentence with the predicted frames in place of its own."""
         language = self.settings.language or self.backend.language
         if language == DETECTED:
-            language = language_of(" ".join(example.sentence.words))
+            language = example.language or language_of(" ".join(example.sentence.words))
         frames = self.trusted(reading.frames, language)
-        return replace(
-            example.sentence, frames=tuple(filter(self._shows, frames)), names=reading.names
-        )
+        if self.only or self.settings.hide_empty:
+            frames = tuple(filter(self._shows, frames))
+        return example.sentence.with_labels(frames, reading.names)
 
     def label(self, examples: Sequence[Example]) -> list[Sentence]:
         return list(map(self.shown, examples, self.read(examples)))

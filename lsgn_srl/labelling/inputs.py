@@ -9,8 +9,8 @@ from itertools import chain, dropwhile, islice, takewhile
 from pathlib import Path
 
 from lsgn_srl.documents import reading, text
-from lsgn_srl.documents.languages import with_languages
 from lsgn_srl.documents.options import ReadOptions
+from lsgn_srl.documents.settling import settled
 from lsgn_srl.formats.corpus import (
     READABLE,
     corpus_files,
@@ -26,14 +26,14 @@ from lsgn_srl.io.files import Line
 from lsgn_srl.labelling.engine import Engine
 from lsgn_srl.labelling.input_kinds import advice_on_text, kind_of
 from lsgn_srl.labelling.requests import Job, LineRequest, checked
+from lsgn_srl.labelling.sections import split
 from lsgn_srl.labelling.waiting import with_pauses
-from lsgn_srl.language.detection import ENGLISH, foreign_language, mismatch
-from lsgn_srl.language.prose import sentences_of
-from lsgn_srl.structures import Sentence, Span
+from lsgn_srl.language.detection import DETECTED, ENGLISH, Neighbours, foreign_language, mismatch
+from lsgn_srl.structures import Sentence
 from lsgn_srl.structures.document import Document
 from lsgn_srl.structures.example import Example
 
-_MARKED_UP = (".pdf", ".docx", ".html", ".htm", ".eml")
+_MARKED_UP = (".pdf", ".docx", ".html", ".htm", ".eml", ".mbox")
 TEXT_KINDS = ("requests", "text", "sentences", "document")
 
 
@@ -119,11 +119,12 @@ class JobReader:
             self.advise(advice)
         if kind != "requests":
             self._check_language(path, sample)
+        neighbours = Neighbours()
         for line in lines:
             if line is None:
                 yield None
             elif not _is_blank(line):
-                yield from self._line_jobs(line, kind)
+                yield from self._line_jobs(line, kind, neighbours)
 
     def _check_language(self, path: str, sample: list[Line]) -> None:
         reads_english = (
@@ -136,21 +137,26 @@ class JobReader:
         if self.gold_predicates:
             raise SrlError(f"--gold-predicates needs a corpus, but the input is {kind}")
 
-    def _line_jobs(self, line: Line, kind: str) -> Iterator[Job]:
+    def _line_jobs(self, line: Line, kind: str, neighbours: Neighbours) -> Iterator[Job]:
         if kind == "requests" or line.fault:
             yield self.engine.job(LineRequest(line))
-        elif kind == "sentences":
-            yield self._sentence_job(self.engine.splitter.sentence(line.text), line.number)
-        else:
-            for sentence in self.engine.splitter.sentences(line.text):
-                yield self._sentence_job(sentence, line.number)
+            return
+        splitter = self.engine.splitter
+        if splitter.language == DETECTED:
+            splitter = splitter.for_language(neighbours.language_of(line.text))
+        for sentence in (
+            [splitter.sentence(line.text)]
+            if kind == "sentences"
+            else splitter.each_sentence(line.text)
+        ):
+            yield self._sentence_job(sentence, line.number, splitter.language)
 
     def _documents_jobs(self, path: str) -> Iterator[Job]:
         """A file that `extract` would take for a table, or not take at all, is plain text here."""
         kind, options = reading.kind_of(path), ReadOptions(encoding=self.encoding)
         read = reading.read_file if kind and not kind.is_table else text.read
         languages = self.engine.settings.language, self.engine.backend.language
-        for number, item in enumerate(with_languages(read(path, options), *languages)):
+        for number, item in enumerate(settled(read(path, options), *languages)):
             if isinstance(item, Document):
                 id = None if item.place == files.shown_name(path) else item.id  # An attachment's.
                 yield from (job._replace(id=id) for job in self._document_jobs(item))
@@ -162,14 +168,18 @@ class JobReader:
                 raise item
 
     def _document_jobs(self, document: Document) -> Iterator[Job]:
-        line, counted = 1, 0
-        for located in sentences_of(document, self.engine.splitter.for_language(document.language)):
-            start = located.source_of(Span(0, 1)).start
-            line, counted = line + document.text.count("\n", counted, start), start
-            yield self._sentence_job(located.in_source(document), line)
+        line, counted, faults = 1, 0, list[SrlError]()
+        for section in split(self.engine, document, faults.append):
+            for located in section.sentences.values():
+                sentence = located.in_source(document, section.document.shift)
+                start = (sentence.offsets or ())[0].start
+                line, counted = line + document.text.count("\n", counted, start), start
+                yield self._sentence_job(sentence, line, section.rules)
+        yield from (Job(error=str(fault)) for fault in faults)
 
-    def _sentence_job(self, sentence: Sentence, line: int) -> Job:
-        return checked(Job([Example(sentence)], line=line), self.engine.backend.needs_predicates)
+    def _sentence_job(self, sentence: Sentence, line: int, language: str) -> Job:
+        job = Job([Example(sentence, language=language)], line=line)
+        return checked(job, self.engine.backend.needs_predicates)
 
     def _corpus_jobs(self, sentences: Iterable[Sentence]) -> Iterator[Job]:
         give_predicates = self.gold_predicates or self.engine.backend.needs_predicates

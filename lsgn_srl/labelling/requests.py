@@ -70,7 +70,7 @@ def _examples(request: dict[str, Any], splitter: Splitter) -> list[Example]:
     if "text" in request:
         if predicates is not None or parse is not None:
             raise SrlError('"predicates" and "parse" go with "sentence" or "tokens", not "text"')
-        return [Example(sentence) for sentence in splitter.sentences(field(request, "text", str))]
+        return list(splitter.examples(field(request, "text", str)))
     if "tokens" in request:
         sentence = Sentence(tuple(field(request, "tokens", [str])))
     else:

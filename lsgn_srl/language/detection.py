@@ -1,6 +1,7 @@
 """Which language a text is in."""
 
 import re
+from collections import Counter
 from functools import cache
 from typing import Any
 
@@ -8,12 +9,14 @@ ENGLISH = "en"
 #: As a language: detect it for each text.
 DETECTED = "auto"
 
-_SAMPLE_CHARACTERS = 3_000
+_SAMPLES, _SAMPLE_CHARACTERS = 5, 600
 _WORD = re.compile(r"[^\W\d_]+")
 # English prose has far more of spaCy's stop words than this share, and other languages far fewer.
 _ENGLISH_SHARE = 0.3
-# In nats. A shorter lead over English is often a name or a loan word.
+# In nats. A shorter lead over the likely language is often a name or a loan word.
 _SURE_LEAD = 12
+# Few words cannot tell Russian from Bulgarian, or Spanish from Galician: the larger one is taken.
+_WIDESPREAD, _WIDESPREAD_LEAD = "en de es fr it nl pt ru ar zh".split(), 8
 _FEWEST_LETTERS = 12
 
 
@@ -26,28 +29,65 @@ def _identifier() -> Any:
     return py3langid
 
 
-def _sample(text: str) -> str:
-    """From the middle, past any front matter."""
-    start = max(0, (len(text) - _SAMPLE_CHARACTERS) // 2)
-    return text[start : start + _SAMPLE_CHARACTERS].encode(errors="ignore").decode()
+def _samples(text: str) -> list[str]:
+    """Spread over a long text, so that no preface or quotation decides alone."""
+    count = min(_SAMPLES, max(1, len(text) // (_SAMPLE_CHARACTERS // 3)))
+    size = len(text) // count
+    middles = (number * size + max(0, size - _SAMPLE_CHARACTERS) // 2 for number in range(count))
+    return [
+        text[a : a + min(size, _SAMPLE_CHARACTERS)].encode(errors="ignore").decode()
+        for a in middles
+    ]
 
 
-def language_of(text: str) -> str:
-    return _identifier().classify(_sample(text))[0] if _WORD.search(text) else ENGLISH
+def _likeliest(sample: str, likely: str) -> str:
+    if not _WORD.search(sample):
+        return likely
+    scores = dict(_identifier().rank(sample))
+    for code in _WIDESPREAD:
+        scores[code] += _WIDESPREAD_LEAD
+    best = max(scores, key=scores.__getitem__)
+    is_few_letters = sample.isascii() and sum(map(len, _WORD.findall(sample))) < _FEWEST_LETTERS
+    lead = scores[best] - scores.get(likely, scores[ENGLISH])
+    return (
+        best
+        if lead > _SURE_LEAD / (1 if sample.isascii() else 3) and not is_few_letters
+        else likely
+    )
 
 
-def foreign_language(text: str) -> str | None:
-    """The text's language, if it is clearly not English. Most English is told by a cheap count."""
+def language_of(text: str, likely: str = ENGLISH) -> str:
+    """A short text needs good evidence to differ from the ``likely`` language of its neighbours."""
+    return Counter(_likeliest(sample, likely) for sample in _samples(text)).most_common(1)[0][0]
+
+
+class Neighbours:
+    """Decides the languages of texts that follow each other."""
+
+    def __init__(self) -> None:
+        self._last = ENGLISH
+
+    def language_of(self, text: str) -> str:
+        self._last = language_of(text, self._last)
+        return self._last
+
+
+def _foreign(sample: str) -> str | None:
     from spacy.lang.en.stop_words import STOP_WORDS
 
     # Names say little of a language.
-    words = [word.lower() for word in _WORD.findall(_sample(text)) if not word.istitle()]
+    words = [word.lower() for word in _WORD.findall(sample) if not word.istitle()]
     common = sum(word in STOP_WORDS and len(word) > 1 for word in words)
     if sum(map(len, words)) < _FEWEST_LETTERS or common >= _ENGLISH_SHARE * len(words):
         return None
     scores = dict(_identifier().rank(" ".join(dict.fromkeys(words))))
     best = max(scores, key=scores.__getitem__)
     return best if scores[best] - scores[ENGLISH] > _SURE_LEAD else None
+
+
+def foreign_language(text: str) -> str | None:
+    """The language of most of a text, if that is clearly not English. A cheap count tells most."""
+    return Counter(map(_foreign, _samples(text))).most_common(1)[0][0]
 
 
 def mismatch(language: str) -> str:

@@ -23,9 +23,10 @@ class Located(NamedTuple):
         first, last = (self.sentence.offsets[index] for index in (words.start, words.end - 1))
         return self.block.source_of(Span(first.start, last.end))
 
-    def in_source(self, document: Document) -> Sentence:
-        """With the same words, and offsets into the document's text."""
-        offsets = tuple(map(self.block.source_of, self.sentence.offsets or ()))
+    def in_source(self, document: Document, shift: int = 0) -> Sentence:
+        """With offsets into the document's text, in which its section starts at ``shift``."""
+        found = map(self.block.source_of, self.sentence.offsets or ())
+        offsets = tuple(Span(start + shift, end + shift) for start, end in found)
         return replace(self.sentence, offsets=offsets, text=document.text)
 
 

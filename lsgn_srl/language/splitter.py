@@ -15,6 +15,7 @@ from lsgn_srl.language.by_code import rules_for
 from lsgn_srl.language.detection import DETECTED, language_of
 from lsgn_srl.language.spelling import CITATION, SURROGATE
 from lsgn_srl.structures import Sentence, Span
+from lsgn_srl.structures.example import Example
 
 # A longer run without a space is one word: spaCy's rules would take quadratic time over it.
 _LONGEST_SPLIT = 200
@@ -88,6 +89,11 @@ class Splitter:
 
     def suited_to(self, text: str) -> "Splitter":
         return splitter_for(language_of(text)) if self.language == DETECTED else self
+
+    def examples(self, text: str) -> Iterator[Example]:
+        """Each sentence, with the language of the whole text."""
+        splitter = self.suited_to(text)
+        return (Example(one, language=splitter.language) for one in splitter.each_sentence(text))
 
     def words(self, text: str) -> list[Span]:
         """Where each word lies."""

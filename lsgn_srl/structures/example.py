@@ -15,6 +15,8 @@ class Example:
     predicates: tuple[int, ...] | None = None
     #: Asks a span graph for each pair of a predicate and a span in which a role scores more.
     least_role_score: float | None = None
+    #: That of the text that it was cut from, where that was detected.
+    language: str | None = None
 
     def __len__(self) -> int:
         return len(self.sentence)

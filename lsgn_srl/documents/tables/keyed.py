@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from itertools import chain
+from typing import Any
 
 from lsgn_srl.documents.options import Read, ReadOptions
 from lsgn_srl.documents.tables.records import Columns
@@ -10,6 +11,15 @@ from lsgn_srl.formats.json_values import load_object
 from lsgn_srl.io import files
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.io.files import PathLike
+
+
+def _rows(batch: Any) -> list[Any]:
+    """A date past the year 9999 or a broken string costs only its row, and stands in its place."""
+    try:
+        return batch.to_pylist()
+    except (ValueError, OverflowError) as error:
+        singles = (batch.slice(number, 1) for number in range(len(batch)))
+        return [error] if len(batch) == 1 else [row for one in singles for row in _rows(one)]
 
 
 def read_parquet(path: PathLike, options: ReadOptions) -> Iterator[Read]:
@@ -20,9 +30,12 @@ def read_parquet(path: PathLike, options: ReadOptions) -> Iterator[Read]:
         table = pyarrow.parquet.ParquetFile(os.fspath(path))
         names = Columns(str(path), table.schema_arrow.names, options).used
         columns = Columns(str(path), names, options)
-        batches = (batch.to_pylist() for batch in table.iter_batches(1024, columns=names))
+        batches = map(_rows, table.iter_batches(1024, columns=names))
         for number, row in enumerate(chain.from_iterable(batches), 1):
-            yield columns.document(f"{path}:{number}", [row[name] for name in names])
+            if isinstance(row, Exception):
+                yield SrlError(f"{path}:{number}: a cell cannot be read ({row})")
+            else:
+                yield columns.document(f"{path}:{number}", [row[name] for name in names])
     except pyarrow.ArrowException as error:
         raise SrlError(f"{path}: not a whole Parquet file ({error})") from None
 

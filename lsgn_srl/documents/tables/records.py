@@ -2,12 +2,14 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice, takewhile
+from dataclasses import dataclass
+from itertools import chain, count, islice, takewhile
 from typing import Any
 
 from lsgn_srl.documents.options import Read, ReadOptions
 from lsgn_srl.documents.text import plain_document
 from lsgn_srl.io.errors import Notice, SrlError
+from lsgn_srl.structures.dates import day_or_year
 
 _DEFAULT_COLUMN = "text"
 #: The header is looked for among this many rows, below any title.
@@ -16,6 +18,16 @@ HEADER_ROWS = 30
 Cells = Sequence[Any]
 #: A row's number in its file, and its cells or what is to be said of it.
 Numbered = tuple[int, Cells | SrlError]
+
+
+@dataclass(frozen=True)
+class Merged:
+    """A cell under the one that it was merged with. It shares its value, but a text counts once."""
+
+    value: Any
+
+    def __str__(self) -> str:
+        return as_text(self.value)
 
 
 def _key(name: object) -> str:
@@ -48,12 +60,21 @@ class Columns:
         self._id = self._find(options.id_column, "--id-column") if options.id_column else None
         speaker = options.speaker_column
         self._speaker = self._find(speaker, "--speaker-column") if speaker else None
+        self._date = (
+            self._find(options.date_column, "--date-column") if options.date_column else None
+        )
         # Another of the inputs may have a kept column that this lacks.
         self._kept = {name: found[0] for name in options.keep if (found := self._matches(name))}
         if options.keep_all:
             taken = {self._text, self._id, *self._kept.values()}
-            names = enumerate(name.strip() for name in self._names)
-            self._kept |= {name: index for index, name in names if name and index not in taken}
+            for index, name in enumerate(name.strip() for name in self._names):
+                if name and index not in taken:
+                    self._kept[self._unused(name)] = index
+
+    def _unused(self, name: str) -> str:
+        """Of two columns with one name, the second becomes ``name_2``."""
+        names = chain([name], (f"{name}_{number}" for number in count(2)))
+        return next(one for one in names if _key(one) not in map(_key, self._kept))
 
     def _matches(self, wanted: str) -> list[int]:
         exact = [index for index, name in enumerate(self._names) if name == wanted]
@@ -70,7 +91,7 @@ class Columns:
 
     @property
     def used(self) -> list[str]:
-        indices = {self._text, self._id, self._speaker, *self._kept.values()}
+        indices = {self._text, self._id, self._speaker, self._date, *self._kept.values()}
         return [name for index, name in enumerate(self._names) if index in indices]
 
     def ends_in_text(self) -> bool:
@@ -78,7 +99,10 @@ class Columns:
 
     def document(self, place: str, cells: Cells) -> Read:
         def cell(index: int | None) -> Any:
-            return cells[index] if index is not None and index < len(cells) else None
+            value = cells[index] if index is not None and index < len(cells) else None
+            if isinstance(value, Merged):
+                return None if index == self._text else value.value
+            return value
 
         if isinstance(cell(self._text), list | dict | bytes):
             return SrlError(f"{place}: {self._names[self._text]!r} is not text")
@@ -88,6 +112,7 @@ class Columns:
             as_text(cell(self._text)),
             metadata={name: cell(index) for name, index in self._kept.items()},
             speaker=as_text(cell(self._speaker)).strip() or None,
+            date=day_or_year(cell(self._date)),
         )
 
 

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from lsgn_srl.documents.languages import with_languages
 from lsgn_srl.documents.options import ReadOptions
 from lsgn_srl.documents.reading import read_file
+from lsgn_srl.documents.settling import settled
 from lsgn_srl.events.event import Row
 from lsgn_srl.events.pipeline import section_rows
 from lsgn_srl.events.rows import RowMaker
@@ -56,9 +56,9 @@ def review(engine: Engine, name: str, content: bytes, column: str | None, send: 
     maker, tally = RowMaker(only=engine.only), Tally(report, report)
     languages = engine.settings.language, engine.backend.language
     with files.standing_in(name, content) as path:
-        read = with_languages(read_file(path, ReadOptions(column)), *languages)
+        read = settled(read_file(path, ReadOptions(column)), *languages)
         try:
-            for document in tally.good(read):
+            for document in tally.documents_among(read):
                 send({"document": document.id, "text": document.text})
                 for section in split(engine, document, tally.problem):
                     readings = yield from read_in_steps(engine, _announced(section, send))

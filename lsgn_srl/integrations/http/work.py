@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
 
-from lsgn_srl.documents.languages import with_languages
 from lsgn_srl.documents.options import Read
+from lsgn_srl.documents.settling import settled
 from lsgn_srl.events.event import Row
 from lsgn_srl.events.pipeline import section_rows
 from lsgn_srl.events.rows import RowMaker
@@ -20,7 +20,6 @@ from lsgn_srl.jobs.tally import Tally
 from lsgn_srl.labelling.engine import Engine
 from lsgn_srl.labelling.requests import Job, checked
 from lsgn_srl.labelling.sections import Section, split
-from lsgn_srl.structures.example import Example
 from lsgn_srl.structures.reading import Reading
 
 
@@ -35,7 +34,7 @@ def _job(engine: Engine, request: Any) -> Work[Job]:
     if (job := engine.job(request | {"text": ""})).error is not None:
         return job
     try:
-        examples = yield from in_steps(map(Example, engine.splitter.each_sentence(text)))
+        examples = yield from in_steps(engine.splitter.examples(text))
     except SrlError as error:
         return job._replace(error=str(error))
     return checked(job._replace(examples=examples), engine.backend.needs_predicates)
@@ -71,7 +70,9 @@ def label(engine: Engine, value: Any) -> Work[tuple[str, bool]]:
 
 
 def _sections(engine: Engine, read: Iterable[Read], tally: Tally) -> Iterator[Section]:
-    documents = tally.good(with_languages(read, engine.settings.language, engine.backend.language))
+    documents = tally.documents_among(
+        settled(read, engine.settings.language, engine.backend.language)
+    )
     return chain.from_iterable(split(engine, document, tally.problem) for document in documents)
 
 

@@ -5,63 +5,20 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from statistics import median
-from typing import NamedTuple
 
-from lsgn_srl.language.blocks import BULLETS, CLOSED, MARKER
+from lsgn_srl.documents.pdf.placed import PlacedLine
+from lsgn_srl.language.blocks import BULLETS, CLOSED
 
-_PAGE_NUMBER = re.compile(r"\W*(page\s*)?(\d+|[ivx]+)(\s*(of|/)\s*\d+)?\W*", re.I)
-# These count in heights of a line.
-_MARGIN_GAP, _INDENT = 1.6, 0.7
 # Sizes that differ by more than this share are different type.
 _SAME_SIZE = 0.08
 # Lines that lie this many times the usual distance apart are different paragraphs.
 _PARAGRAPH_GAP = 1.25
-_MARGIN_ROWS = 3
 _FEWEST_COLUMN_LINES = 3
-
-
-class PlacedLine(NamedTuple):
-    """In points from the page's lower left corner."""
-
-    text: str
-    left: float
-    right: float
-    bottom: float
-    height: float
-
+# The lines of a column of prose have this many words, and the cells of a table mostly fewer.
+_COLUMN_WORDS = 5
 
 #: Lines, each with its page's number.
 Paragraph = list[tuple[int, PlacedLine]]
-
-
-def _in_margins(lines: Sequence[PlacedLine]) -> set[PlacedLine]:
-    """The first and the last few rows, where a gap sets them off from the rest."""
-    found: set[PlacedLine] = set()
-    upward = sorted(lines, key=lambda line: line.bottom)
-    for ordered in upward, upward[::-1]:
-        for count, (one, two) in enumerate(pairwise(ordered[: 2 * _MARGIN_ROWS]), 1):
-            if abs(one.bottom - two.bottom) > _MARGIN_GAP * min(one.height, two.height):
-                found.update(ordered[:count])
-    return found
-
-
-def _without_running_lines(pages: Sequence[list[PlacedLine]]) -> list[list[PlacedLine]]:
-    """Those are page numbers, and short lines in the margins that recur at the same height."""
-
-    def mark(line: PlacedLine) -> tuple[str, int]:
-        return re.sub(r"\d+", "0", line.text), round(line.bottom / line.height)
-
-    margins = [_in_margins(lines) for lines in pages]
-    counts = Counter(found for lines in margins for found in set(map(mark, lines)))
-    fewest = 2 if len(pages) < 6 else 3
-
-    def is_running(line: PlacedLine) -> bool:
-        return counts[mark(line)] >= fewest or bool(_PAGE_NUMBER.fullmatch(line.text))
-
-    return [
-        [line for line in lines if not (line in margin and is_running(line))]
-        for lines, margin in zip(pages, margins, strict=True)
-    ]
 
 
 def _side(line: PlacedLine, gutter: float) -> int:
@@ -69,12 +26,21 @@ def _side(line: PlacedLine, gutter: float) -> int:
     return -1 if line.right < gutter else 1 if line.left >= gutter else 0
 
 
+def _is_prose(column: Sequence[PlacedLine]) -> bool:
+    """Its lines are long, or its sentences end in the middle of one."""
+    is_long = median(len(line.text.split()) for line in column) > _COLUMN_WORDS
+    return is_long or any(re.search(r"[a-z][.,] |-$", line.text) for line in column)
+
+
 def _gutter(lines: Sequence[PlacedLine]) -> float | None:
     """Where a second column of prose starts, if there is one."""
-    prose = [line for line in lines if line.text.count(" ") >= 2]
+    prose = [line for line in lines if line.text.count(" ") >= 2 and not line.is_whole]
     for edge, _ in Counter(int(line.left) for line in prose).most_common(4):
         sides = Counter(_side(line, edge - 1) for line in prose)
-        if min(sides[-1], sides[1]) >= max(_FEWEST_COLUMN_LINES, sides[0] / 2):
+        columns = ([line for line in prose if _side(line, edge - 1) == side] for side in (-1, 1))
+        if min(sides[-1], sides[1]) >= max(_FEWEST_COLUMN_LINES, sides[0] / 2) and all(
+            map(_is_prose, columns)
+        ):
             return edge - 1
     return None
 
@@ -104,17 +70,25 @@ def _goes_on(paragraph: Paragraph, page: int, line: PlacedLine, spacing: float) 
     """Whether a line belongs to the paragraph. ``spacing`` is the usual, in heights of a line."""
     (_, first), (last_page, last) = paragraph[0], paragraph[-1]
     is_closed, starts_small = bool(CLOSED.search(last.text)), line.text[0].islower()
-    if MARKER.match(line.text) and (
-        line.text[0] in BULLETS or is_closed or MARKER.match(first.text)
-    ):
+    if line.is_whole or last.is_whole or line.has_bullet:
+        return False
+    if line.opens_an_item and (line.text[0] in BULLETS or is_closed or first.opens_an_item):
+        return False
+    drop = (last.bottom - line.bottom) / line.height
+    if page == last_page and abs(drop) < 0.5:  # The next cell, or what follows a footnote's mark.
+        return -line.height < line.left - last.right < 1.3 * line.height and not line.is_cell
+    is_apart = line.right < last.left or line.left > last.right
+    if (
+        page == last_page
+        and drop > 0
+        and is_apart
+        and (last.is_cell or last.left - line.right > line.height)
+    ):  # The next row.
         return False
     if not is_closed and (starts_small or last.text[-1] in "-,"):
         return True
     if not _is_same_type(last.height, line.height):
         return False
-    drop = (last.bottom - line.bottom) / line.height
-    if page == last_page and abs(drop) < 0.5:  # The next cell, or what follows a footnote's mark.
-        return line.left - last.right < _INDENT * line.height
     if page == last_page and drop > _PARAGRAPH_GAP * spacing:
         return False
     # A line that stops where the next word had room to spare was ended on purpose.
@@ -125,7 +99,7 @@ def _goes_on(paragraph: Paragraph, page: int, line: PlacedLine, spacing: float) 
 
 def paragraphs(pages: Sequence[list[PlacedLine]]) -> Iterator[Paragraph]:
     """Notes in small type wait for the end of a paragraph that runs on to the next page."""
-    ordered = [_in_reading_order(lines) for lines in _without_running_lines(pages)]
+    ordered = [_in_reading_order(lines) for lines in pages]
     every = [(page, line) for page, lines in enumerate(ordered, 1) for line in lines]
     drops = [(one.bottom - two.bottom) / two.height for (_, one), (_, two) in pairwise(every)]
     spacing = median([drop for drop in drops if 0.5 < drop < 3] or [1])

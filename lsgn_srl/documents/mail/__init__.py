@@ -1,0 +1,1 @@
+"""E-mail: each message once, with what it forwards and attaches as documents of their own."""
