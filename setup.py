@@ -29,7 +29,7 @@ setup(
         "lsgn_srl": ["py.typed"],
         "lsgn_srl.analysis.drawing": ["templates/*"],
         "lsgn_srl.bundled": ["*.txt", "*/*", "*/vocabulary/*", "*/encoder/*"],
-        "lsgn_srl.queries": ["templates/*"],
+        "lsgn_srl.explorer": ["static/*"],
         "lsgn_srl.integrations.http": ["static/*"],
         "lsgn_srl.language.english": ["tables/*"],
     },

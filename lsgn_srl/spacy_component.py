@@ -1,5 +1,5 @@
 """``nlp.add_pipe("lsgn_srl")``: the public names of `lsgn_srl.integrations.spacy`."""
 
-from lsgn_srl.integrations.spacy import PREFIX, SrlComponent, frames
+from lsgn_srl.integrations.spacy import SrlComponent, frames
 
-__all__ = ["PREFIX", "SrlComponent", "frames"]
+__all__ = ["SrlComponent", "frames"]

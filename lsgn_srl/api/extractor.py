@@ -16,7 +16,7 @@ from lsgn_srl.entities.aliases import read_aliases
 from lsgn_srl.events.event import Row
 from lsgn_srl.events.pipeline import extract_rows
 from lsgn_srl.events.rows import RowMaker
-from lsgn_srl.events.writers import arrow_schema
+from lsgn_srl.events.writers import arrow_schema, arrow_table
 from lsgn_srl.io.errors import SrlError, raise_error
 from lsgn_srl.io.files import UTF_8, PathLike
 from lsgn_srl.jobs.tally import Tally
@@ -124,7 +124,7 @@ class Extractor:
         )
         kept = [pyarrow.field(self._maker.kept_name(name), arrays[name].type) for name in keep]
         schema = pyarrow.schema([*arrow_schema(self._maker.columns), *kept])
-        return pyarrow.Table.from_pylist(list(self._rows(documents)), schema)
+        return arrow_table(list(self._rows(documents)), schema)
 
 
 def _documents(texts: Iterable[Any], ids: Iterable[Any] | None) -> Iterator[Document]:

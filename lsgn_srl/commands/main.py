@@ -21,6 +21,7 @@ from lsgn_srl.io.errors import SrlError, SrlWarning
 _COMMANDS = (
     "label",
     "extract",
+    "find",
     "count",
     "serve",
     "score",
@@ -41,6 +42,8 @@ _ALLENNLP_COMMANDS = ("train", "evaluate", "predict")
 _EXTRAS = {
     **dict.fromkeys(["fastapi", "fastapi_offline", "uvicorn"], "fastapi fastapi-offline uvicorn"),
     "duckdb": "duckdb",
+    "networkx": "networkx",
+    "xlsxwriter": "XlsxWriter",
     **dict.fromkeys(["ray", "psutil"], "psutil 'ray[data]'"),
     "pyarrow": "pyarrow",
     "openpyxl": "openpyxl",

@@ -35,6 +35,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="of a file on the page (default: 50000000)",
     )
     add("--token", default=os.environ.get("LSGN_SRL_TOKEN"), help="the bearer token to ask for")
+    add(
+        "--allow-host",
+        metavar="NAME",
+        action="append",
+        default=[],
+        help="without a token, a further name by which it may be reached; repeatable",
+    )
     add("--hide-empty", action="store_true", help="leave out frames that have no argument")
     add_only(parser)
     add_labelling(parser)
@@ -72,7 +79,9 @@ def run(options: argparse.Namespace) -> None:
     with _listen(options.host, options.port) as listener:
         names = ("max_body_bytes", "max_queue", "max_upload_bytes", "token")
         app = create_app(
-            open_engine(settings_of(options)), **{n: getattr(options, n) for n in names}
+            open_engine(settings_of(options)),
+            hosts=[options.host, *options.allow_host],
+            **{n: getattr(options, n) for n in names},
         )
         host, (address, port, *_) = options.host, listener.getsockname()
         warn(f"serving at http://{f'[{host}]' if ':' in host else host}:{port}/")

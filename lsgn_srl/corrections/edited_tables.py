@@ -10,12 +10,14 @@ from lsgn_srl.corrections.given import Corrected, placed_records
 from lsgn_srl.entities.short_forms import SEPARATOR
 from lsgn_srl.events.event import CIRCUMSTANCES, NUMBERED
 from lsgn_srl.events.participants import column_of
+from lsgn_srl.events.passage import Passage
 from lsgn_srl.events.rows import RowMaker
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.io.files import PathLike
 from lsgn_srl.labelling.engine import Engine
 from lsgn_srl.language.english.clauses import full_modal
 from lsgn_srl.language.english.meanings import MODIFIERS
+from lsgn_srl.language.parsed import Parsed
 from lsgn_srl.language.spelling import normalize
 from lsgn_srl.structures import Argument, Frame, Sentence, Span
 from lsgn_srl.structures.example import Example

@@ -9,7 +9,7 @@ from lsgn_srl.formats.json_values import optional_field, records
 from lsgn_srl.io import files
 from lsgn_srl.io.files import PathLike
 from lsgn_srl.labelling.engine import Engine
-from lsgn_srl.queries.saved import spreadsheet_rows
+from lsgn_srl.queries.spreadsheets import spreadsheet_rows
 from lsgn_srl.structures import Frame, Sentence
 from lsgn_srl.structures.example import Example
 

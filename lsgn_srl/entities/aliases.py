@@ -7,6 +7,7 @@ from lsgn_srl.documents.reading import read_file
 from lsgn_srl.documents.tables.records import as_text
 from lsgn_srl.io.errors import Notice, SrlError
 from lsgn_srl.io.files import UTF_8, PathLike
+from lsgn_srl.io.safe_text import unguarded
 
 Aliases = tuple[tuple[str, str], ...]
 
@@ -21,7 +22,10 @@ def read_aliases(source: PathLike | Mapping[str, str] | None, encoding: str = UT
             continue
         if isinstance(row, SrlError):
             raise SrlError(str(row).replace("--text-column", "--aliases"))
-        alias, name = row.text.strip().lower(), as_text(row.metadata.get("name")).strip()
+        alias, name = (
+            unguarded(as_text(cell)).strip()
+            for cell in (row.text.lower(), row.metadata.get("name"))
+        )
         if not (alias and name):
             raise SrlError(f"{row.place}: a table of aliases needs an 'alias' and a 'name'")
         if found.setdefault(alias, name) != name:

@@ -53,7 +53,8 @@ class ShortForms:
         self._sentences, self._rules, self._speaker = sentences, rules, speaker
         self._aliases, self._resolver = aliases or {}, resolver if rules.is_fully_read else None
         self._names = Names(sentences, rules)
-        self._known: dict[tuple[int, Span], Entity] = {}
+        #: Those that have been asked for, by the index of a sentence and a span of its words.
+        self.known: dict[tuple[int, Span], Entity] = {}
 
     @cached_property
     def reports(self) -> dict[int, Sequence[Report]]:
@@ -151,7 +152,7 @@ class ShortForms:
 
     def of(self, index: int, span: Span) -> Entity:
         """It is empty for a sentence without a tree."""
-        if (found := self._known.get((index, span))) is None:
+        if (found := self.known.get((index, span))) is None:
             has_tree = self._sentences[index].has_tree
-            found = self._known[index, span] = self._find(index, span) if has_tree else Entity()
+            found = self.known[index, span] = self._find(index, span) if has_tree else Entity()
         return found

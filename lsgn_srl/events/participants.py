@@ -1,6 +1,6 @@
 """A sentence's frames as a reader counts them: whole arguments, and one event for a light verb."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -126,15 +126,16 @@ def _is_mere_compound(parsed: Parsed, noun: Frame) -> bool:
     return all(whole.start <= a.start and a.end <= whole.end for a in noun.arguments)
 
 
-def events_of(parsed: Parsed, rules: Rules) -> list[Event]:
-    """An event is a frame that has an argument."""
+def events_of(parsed: Parsed, rules: Rules, given: Collection[int] = ()) -> list[Event]:
+    """An event is a frame that has an argument. Those ``given`` by a person stay as they are."""
     found = []
     for frame in _with_light_verbs_joined(parsed.sentence):
-        if frame.pos == "noun" and _is_mere_compound(parsed, frame):
+        is_found = frame.predicate not in given
+        if is_found and frame.pos == "noun" and _is_mere_compound(parsed, frame):
             continue
         if (word_class := rules.word_class(parsed, frame)) != frame.pos:
             frame = replace(frame, pos=word_class)
-        frame = completed(parsed, rules, frame)
+        frame = completed(parsed, rules, frame) if is_found else frame
         if frame.arguments:
             present = _participants(parsed, rules, frame)
             numbered = {one.column: one for one in reversed(present) if one.column in NUMBERED}

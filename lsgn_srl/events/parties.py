@@ -2,12 +2,17 @@
 
 from collections.abc import Collection
 
-from lsgn_srl.events.event import NUMBERED
+from lsgn_srl.events.event import NUMBERED, Row
 from lsgn_srl.events.participants import Event
 from lsgn_srl.language.parsed import Parsed
 from lsgn_srl.language.rules import Rules
 
 PARTIES = ("who", "whom", "whom_else")
+#: Copulas and "have", in the languages that have rules; and English auxiliaries, by their rolesets.
+NO_ACTIONS = (
+    "be become seem remain have sein werden bleiben haben ser estar haber tener ter haver être avoir "
+    "devenir zijn worden hebben 是 有 do.01 go.13 get.24 appear.02 look.02"
+).split()
 
 
 def subject_role(parsed: Parsed, rules: Rules, event: Event) -> str | None:
@@ -37,3 +42,9 @@ def parties(subject: str | None, filled: Collection[str]) -> tuple[str | None, .
     """The columns of the `PARTIES`: the subject's, and the first two others that are filled."""
     others = [column for column in NUMBERED[1:] if column in filled and column != subject]
     return (subject, *others, None, None)[: len(PARTIES)]
+
+
+def is_action(row: Row) -> bool:
+    """What ``--actions-only`` keeps."""
+    is_listed = row["action"] in NO_ACTIONS or row["roleset"] in NO_ACTIONS
+    return row["pos"] in ("verb", None) and bool(row["who"]) and not is_listed

@@ -1,6 +1,6 @@
 """The labelled sentences of a document, or of a section of one, and what is known across them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 
 from lsgn_srl.entities.pronouns import PronounResolver
 from lsgn_srl.entities.short_forms import ShortForms
@@ -25,8 +25,11 @@ class Passage:
         locate: Locator | None = None,
         aliases: Mapping[str, str] | None = None,
         resolver: PronounResolver | None = None,
+        given: Collection[int] = (),
     ) -> None:
         self.document, self.sentences, self.locate = document, sentences, locate
+        #: The predicates of the frames that a person gave.
+        self.given = given
         self.rules = rules_for(language)
         self.forms = ShortForms(sentences, self.rules, document.speaker, aliases, resolver)
 

@@ -24,6 +24,11 @@ class Progress(Protocol):
     def add(self, sentences: int, rows: int) -> None: ...
 
 
+def resolver_of(engine: Engine) -> PronounResolver | None:
+    scorer = engine.backend.pronoun_scorer
+    return _resolver(scorer) if scorer else None
+
+
 def passage_of(
     engine: Engine,
     maker: RowMaker,
@@ -39,14 +44,13 @@ def passage_of(
         frames = engine.trusted(reading.frames, document.language or section.rules)
         labelled = located.sentence.with_labels(frames, reading.names)
         sentences[index] = Parsed(labelled, reading.tree, reading.vectors)
-    scorer = engine.backend.pronoun_scorer
     return Passage(
         document,
         sentences,
         section.rules,
         locate=lambda index, words: section.sentences[index].source_of(words),
         aliases=maker.alias_table,
-        resolver=_resolver(scorer) if scorer else None,
+        resolver=resolver_of(engine),
     )
 
 

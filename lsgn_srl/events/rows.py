@@ -247,7 +247,11 @@ class RowMaker:
 
     def by_event(self, passage: Passage, index: int) -> list[tuple[Event, Row]]:
         """Every row has every column, with ``None`` for what is absent."""
-        events = [*filter(self._has_a_row, events_of(passage.sentences[index], passage.rules))]
+        events = [
+            *filter(
+                self._has_a_row, events_of(passage.sentences[index], passage.rules, passage.given)
+            )
+        ]
         if not events:
             return []
         making, found = _SentenceRows(passage, index), []

@@ -1,31 +1,26 @@
-"""Rows as CSV, XLSX, Parquet or JSON lines."""
+"""Rows as CSV, XLSX, Parquet, JSON lines or SQLite."""
 
 import csv
-import errno
-import os
-import re
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from datetime import date, datetime, time
 from itertools import chain, islice
+from operator import itemgetter
 from pathlib import Path
 from typing import IO, Any
-from zipfile import ZIP_DEFLATED, ZipFile
 
 from lsgn_srl.events.event import Columns, Row
 from lsgn_srl.events.kept import Instant, as_type
+from lsgn_srl.events.workbook import write_workbook
 from lsgn_srl.formats.json_values import dump_line
 from lsgn_srl.io import files, outputs
 from lsgn_srl.io.errors import Report, SrlError, raise_error
 from lsgn_srl.io.files import PathLike
+from lsgn_srl.io.safe_text import FORMULA
 
-TABLE_FORMATS = ("csv", "tsv", "xlsx", "parquet", "jsonl")
-#: A spreadsheet takes a cell that starts so for a formula.
-FORMULA = re.compile(r"\s*[=+\-@]")
-
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-_SHEET_ROWS, _CELL_CHARACTERS = 2**20, 32_767
+TABLE_FORMATS = ("csv", "tsv", "xlsx", "parquet", "jsonl", "sqlite")
 _ROW_GROUP = 5_000
 _TIMES = (date, time, datetime, Instant)
 
@@ -39,62 +34,55 @@ def write_csv(lines: Iterable[Iterable[Any]], stream: IO[str], delimiter: str = 
 
 def _typed(rows: Iterable[Row], columns: Columns) -> Iterator[Row]:
     times = {name: kind for name, kind in columns.items() if kind in _TIMES}
+    if not times:
+        return iter(rows)
     return (row | {name: as_type(row[name], kind) for name, kind in times.items()} for row in rows)
 
 
-def _cell(sheet: Any, value: Any) -> Any:
-    from openpyxl.cell import WriteOnlyCell
+def _write_parquet(rows: Iterator[Row], columns: Columns, path: Path) -> None:
+    import pyarrow.parquet
 
-    if isinstance(value, datetime):  # Excel has no time zones. An instant is in UTC by now.
-        return value.replace(tzinfo=None)
-    if not isinstance(value, str):
-        return value
-    cell = WriteOnlyCell(sheet, _NOT_IN_XML.sub("\ufffd", value[:_CELL_CHARACTERS]))
-    cell.data_type = "s"
-    if FORMULA.match(value):  # It stays text even when the cell is edited.
-        cell.quotePrefix = True
-    return cell
+    with pyarrow.parquet.ParquetWriter(path, arrow_schema(columns)) as writer:
+        while group := list(islice(rows, _ROW_GROUP)):
+            writer.write_table(arrow_table(group, writer.schema))
 
 
-def _write_workbook(rows: Iterable[Row], columns: Columns, path: Path, report: Report) -> None:
-    """A sheet that is full goes on in the next."""
-    from openpyxl import Workbook
-    from openpyxl.writer.excel import ExcelWriter
-
-    book = Workbook(write_only=True)
-
-    def new_sheet() -> Any:
-        sheet = book.create_sheet("events")
-        sheet.freeze_panes = "A2"
-        sheet.append([_cell(sheet, name) for name in columns])
-        return sheet
-
+def _write_sqlite(rows: Iterator[Row], columns: Columns, path: Path) -> None:
+    """Times are ISO text, as SQLite's own functions take them."""
+    types = {int: "INTEGER", bool: "BOOLEAN", float: "REAL"}
+    declared = ", ".join(
+        f"{quoted(name)} {types.get(kind, 'TEXT')}" for name, kind in columns.items()
+    )
+    cells = (
+        [str(c) if isinstance(c, date | time) else c for c in map(row.get, columns)] for row in rows
+    )
     try:
-        sheet = new_sheet()
-        for number, row in enumerate(rows):
-            if number and number % (_SHEET_ROWS - 1) == 0:
-                sheet = new_sheet()
-            sheet.append([_cell(sheet, value) for value in map(row.get, columns)])
-            for name in (
-                n for n, v in row.items() if isinstance(v, str) and len(v) > _CELL_CHARACTERS
-            ):
-                place = f"row {number + 2} of {path.name}"
-                report(
-                    SrlError(f"{place}: {name!r} is cut to Excel's {_CELL_CHARACTERS} characters")
-                )
-        with ZipFile(path, "w", ZIP_DEFLATED) as archive:
-            ExcelWriter(book, archive).write_data()
-    except Exception as error:
-        # Where lxml is installed it does the writing, and reports a full disk as "IO_ENOSPC".
-        if (named := re.fullmatch("IO_(E[A-Z]+)", str(error))) and hasattr(errno, named[1]):
-            number = getattr(errno, named[1])
-            raise OSError(number, os.strerror(number)) from error
-        raise
-    finally:  # On a full disk, a sheet left open would fail again as it is collected, and loudly.
-        for unfinished in (sheet for sheet in book.worksheets if not sheet.closed):
-            for stream in unfinished._rows, unfinished._writer:
-                with suppress(Exception):
-                    stream.close()
+        with closing(sqlite3.connect(path)) as database, database:
+            database.execute(f"CREATE TABLE events ({declared})")
+            database.executemany(
+                f"INSERT INTO events VALUES ({', '.join('?' * len(columns))})", cells
+            )
+    except sqlite3.OperationalError as error:
+        raise SrlError(f"{path.name}: cannot write: {error}") from None
+
+
+def quoted(name: str) -> str:
+    """A column's name in SQL."""
+    return '"' + name.replace('"', '""') + '"'
+
+
+def arrow_table(rows: Sequence[Row], schema: Any) -> Any:
+    import pyarrow
+
+    columns = (
+        zip(*map(itemgetter(*schema.names), rows), strict=True)
+        if len(schema) > 1
+        else [[row[schema.names[0]] for row in rows]]
+    )
+    arrays = [
+        pyarrow.array(cells, kind) for cells, kind in zip(columns, schema.types, strict=False)
+    ]
+    return pyarrow.Table.from_arrays(arrays, schema=schema) if rows else schema.empty_table()
 
 
 def arrow_schema(columns: Columns) -> Any:
@@ -111,15 +99,6 @@ def arrow_schema(columns: Columns) -> Any:
         Instant: pyarrow.timestamp("us", "UTC"),
     }
     return pyarrow.schema([(name, types[kind]) for name, kind in columns.items()])
-
-
-def _write_parquet(rows: Iterator[Row], columns: Columns, path: Path) -> None:
-    import pyarrow.parquet
-
-    schema = arrow_schema(columns)
-    with pyarrow.parquet.ParquetWriter(path, schema) as writer:
-        while group := list(islice(rows, _ROW_GROUP)):
-            writer.write_table(pyarrow.Table.from_pylist(group, schema))
 
 
 def format_of(path: PathLike, formats: tuple[str, ...] = TABLE_FORMATS) -> str:
@@ -144,14 +123,16 @@ class TableWriter:
         report: Report = raise_error,
         inputs: Iterable[PathLike] = (),
     ) -> None:
-        if self.format in ("xlsx", "parquet"):
+        if self.format in ("xlsx", "parquet", "sqlite"):
             if path == files.STANDARD_STREAM:
                 raise SrlError(f"{self.format} needs a file; name one with -o")
             with outputs.replacing(path, inputs=inputs) as scratch:
+                typed = _typed(rows, self.columns)
                 if self.format == "xlsx":
-                    _write_workbook(_typed(rows, self.columns), self.columns, scratch, report)
+                    write_workbook(typed, list(self.columns), scratch, report)
                 else:
-                    _write_parquet(_typed(rows, self.columns), self.columns, scratch)
+                    write = _write_parquet if self.format == "parquet" else _write_sqlite
+                    write(typed, self.columns, scratch)
             return
         with outputs.writing(path, inputs=inputs) as stream:
             if self.format == "jsonl":

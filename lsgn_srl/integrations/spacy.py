@@ -3,12 +3,14 @@
 Each frame is a span group, ``doc.spans["srl:N"]`` for the predicate at token N. Its spans are the
 verb and the arguments, labelled with their roles, and its ``attrs`` hold ``predicate``, ``score``,
 ``sense``, ``pos``, ``gloss`` and ``happened``, and the spans' ``scores``, ``meanings`` and
-``heads``. Span groups are spaCy's own, so ``DocBin`` keeps them.
+``heads``, and the plain columns of `extract`, such as ``who`` and ``stance``.
+Span groups are spaCy's own, so ``DocBin`` keeps them.
 """
 
 import os
 import shutil
 from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any, Optional, Union
 
@@ -19,15 +21,22 @@ from spacy.util import minibatch, raise_error
 from lsgn_srl import bundled, structures
 from lsgn_srl.api.loading import load
 from lsgn_srl.bundled import unpacked_model
+from lsgn_srl.events.event import PLAIN, Row
+from lsgn_srl.events.passage import Passage
+from lsgn_srl.events.pipeline import resolver_of
+from lsgn_srl.events.rows import RowMaker
 from lsgn_srl.io import limits
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.io.files import PathLike
-from lsgn_srl.language.detection import language_of
-from lsgn_srl.language.splitter import sentence_starts
-from lsgn_srl.structures import Frame, Sentence
+from lsgn_srl.language.detection import DETECTED, language_of
+from lsgn_srl.language.parsed import Parsed
+from lsgn_srl.language.splitter import sentence_at, sentence_starts
+from lsgn_srl.structures import Frame
+from lsgn_srl.structures.document import Document
 from lsgn_srl.structures.example import Example
+from lsgn_srl.structures.reading import Reading
 
-PREFIX = "srl:"
+_PREFIX = "srl:"
 _META_KEY = "lsgn_srl_components"
 _MODEL_FOLDER = "model"
 
@@ -44,7 +53,7 @@ class _HeldGroup(SpanGroup):
 
 def frames(doc: Doc) -> list[SpanGroup]:
     """Copies of a document's frames, in the order of their predicates."""
-    groups = [_HeldGroup(group) for key, group in doc.spans.items() if key.startswith(PREFIX)]
+    groups = [_HeldGroup(group) for key, group in doc.spans.items() if key.startswith(_PREFIX)]
     if any("predicate" not in group.attrs for group in groups):
         raise SrlError(
             "Doc.from_docs mixes the frames of its documents and drops their attrs; "
@@ -72,11 +81,11 @@ def _sentences(doc: Doc) -> list[list[int]]:
     return sentences
 
 
-def _attach(doc: Doc, indices: list[int], frame: Frame) -> None:
+def _attach(doc: Doc, indices: list[int], frame: Frame, row: Row) -> None:
     predicate = indices[frame.predicate]
-    doc.spans[f"{PREFIX}{predicate}"] = SpanGroup(
+    doc.spans[f"{_PREFIX}{predicate}"] = SpanGroup(
         doc,
-        name=f"{PREFIX}{predicate}",
+        name=f"{_PREFIX}{predicate}",
         spans=[Span(doc, indices[p.start], indices[p.end - 1] + 1, p.role) for p in frame.pieces],
         attrs={
             "predicate": predicate,
@@ -88,6 +97,7 @@ def _attach(doc: Doc, indices: list[int], frame: Frame) -> None:
             "heads": [None if p.head is None else indices[p.head] for p in frame.pieces],
             "meanings": [piece.meaning for piece in frame.pieces],
             "scores": [frame.score if p.score is None else p.score for p in frame.pieces],
+            **{name: row.get(name) for name in PLAIN},
         },
     )
 
@@ -186,14 +196,45 @@ class SrlComponent:
     def _label(self, batch: list[tuple[Doc, list[list[int]]]]) -> None:
         if self._engine is None:
             self._open()
-        places = [(doc, indices) for doc, sentences in batch for indices in sentences]
-        examples = [Example(Sentence(tuple(doc[i].text for i in ids))) for doc, ids in places]
-        for doc, _ in batch:
-            for key in [key for key in doc.spans if key.startswith(PREFIX)]:
+        examples = [
+            _examples(doc, sentences, self._engine.splitter.language) for doc, sentences in batch
+        ]
+        readings = iter(self._engine.read([example for own in examples for example in own]))
+        for (doc, sentences), own in zip(batch, examples, strict=True):
+            for key in [key for key in doc.spans if key.startswith(_PREFIX)]:
                 del doc.spans[key]
-        for (doc, indices), sentence in zip(places, self._engine.label(examples), strict=True):
-            for frame in sentence.frames:
-                _attach(doc, indices, frame)
+            self._attach_all(doc, sentences, own, list(islice(readings, len(own))))
+
+    def _attach_all(
+        self, doc: Doc, sentences: list[list[int]], examples: list[Example], readings: list[Reading]
+    ) -> None:
+        if not examples:
+            return
+        engine, language = self._engine, examples[0].language or ""
+        parsed = {
+            index: Parsed(
+                one.sentence.with_labels(engine.trusted(found.frames, language), found.names),
+                found.tree,
+                found.vectors,
+            )
+            for index, (one, found) in enumerate(zip(examples, readings, strict=True))
+        }
+        passage = Passage(Document("", "", "", ()), parsed, language, resolver=resolver_of(engine))
+        for index, indices in enumerate(sentences):
+            events = RowMaker(only=engine.only).by_event(passage, index)
+            rows = {event.frame.predicate: row for event, row in events}
+            for frame in engine.shown(examples[index], readings[index]).frames:
+                _attach(doc, indices, frame, rows.get(frame.predicate, {}))
+
+
+def _examples(doc: Doc, sentences: list[list[int]], language: str) -> list[Example]:
+    text = doc.text
+    language = language_of(text) if language == DETECTED else language
+    offsets = [structures.Span(token.idx, token.idx + len(token)) for token in doc]
+    return [
+        Example(sentence_at(text, [offsets[i] for i in own]), language=language)
+        for own in sentences
+    ]
 
 
 def _absolute(archive: PathLike | None) -> str:

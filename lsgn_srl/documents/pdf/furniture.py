@@ -88,14 +88,14 @@ def without_line_numbers(lines: list[PlacedLine], set_aside: list[SetAside]) -> 
         line for line in lines if NUMBER.fullmatch(line.text) and int(line.text) not in _YEARS
     ]
     prose = [line for line in lines if line.text.count(" ") > 2]
-    if len(numbers) < 2 or not prose:
+    if len(numbers) < 3 or not prose:
         return lines
     left, right = median(line.left for line in prose), max(line.right for line in prose)
     beside = sorted(
         (n for n in numbers if n.right <= left or n.left >= right), key=lambda n: -n.bottom
     )
     steps = {int(two.text) - int(one.text) for one, two in pairwise(beside)}
-    if len(steps) != 1 or not steps <= {1, 2, 3, 4, 5, 10}:
+    if len(beside) < 3 or len(steps) != 1 or not steps <= {1, 2, 3, 4, 5, 10}:
         return lines
     set_aside += (SetAside("line number", line.text) for line in beside)
     return [line for line in lines if line not in beside]
@@ -140,3 +140,23 @@ def mended(lines: list[PlacedLine], set_aside: list[SetAside]) -> list[PlacedLin
                 set_aside.append(SetAside("footnote mark", short.text))
                 found.remove(short)
     return found
+
+
+def whole_rows(lines: list[PlacedLine]) -> list[PlacedLine]:
+    """PDFium breaks a line at raised or lowered type."""
+    rows = lines[:1]
+    for line in lines[1:]:
+        last = rows[-1]
+        gap, height = line.left - last.right, max(last.height, line.height)
+        if (
+            abs(line.bottom - last.bottom) < height / 2
+            and -height < gap < height
+            and not line.is_cell
+        ):
+            text = last.text + " " * (gap > height / 8) + line.text
+            rows[-1] = max(last, line, key=lambda one: one.height)._replace(
+                text=text, left=last.left, right=line.right
+            )
+        else:
+            rows.append(line)
+    return rows

@@ -75,8 +75,8 @@ def _goes_on(paragraph: Paragraph, page: int, line: PlacedLine, spacing: float) 
     if line.opens_an_item and (line.text[0] in BULLETS or is_closed or first.opens_an_item):
         return False
     drop = (last.bottom - line.bottom) / line.height
-    if page == last_page and abs(drop) < 0.5:  # The next cell, or what follows a footnote's mark.
-        return -line.height < line.left - last.right < 1.3 * line.height and not line.is_cell
+    if page == last_page and abs(drop) < 0.5:  # The next cell.
+        return False
     is_apart = line.right < last.left or line.left > last.right
     if (
         page == last_page

@@ -17,7 +17,9 @@ from lsgn_srl.structures.document import SetAside
 _HYPHEN = "\ufffe"
 _LINE = re.compile(rf"[^\s{_HYPHEN}][^\r\n{_HYPHEN}]*{_HYPHEN}?")
 _WORD = re.compile(r"\S+")
+_SIGN = re.compile("[0-9*†‡]")
 _MAYBE_RAISED = re.compile(r"(?<=\S) ?(\d{1,3}(?:[,–-] ?\d{1,3})*|[*†‡]+)(?![\d.,]\d)(?![a-z])")
+_OPENING_MARK = re.compile(r"\d{1,3} ?(?=[A-Z][a-z ])")
 # In heights of a line. A wide gap parts columns or cells; a narrow one does if others align with it.
 _WIDE_GAP, _NARROW_GAP = 1.3, 0.45
 _ALIGNED_ROWS = 3
@@ -80,8 +82,11 @@ class PageText:
         self._handle = self._page.raw
         # PDFium counts in UTF-16, so a pair of surrogates stays two characters for now.
         self._text = re.sub("[\U00010000-\U0010ffff]", _halves, self._page.get_text_range())
+        self._has_every_character = len(self._text) == self._page.count_chars()
 
     def _character(self, index: int) -> int:
+        if self._has_every_character:
+            return index
         return max(0, self._raw.FPDFText_GetCharIndexFromTextIndex(self._handle, index))
 
     def _turn(self, index: int) -> int:
@@ -95,7 +100,8 @@ class PageText:
         self._raw.FPDFText_GetLooseCharBox(
             self._handle, self._character(index), ctypes.byref(found)
         )
-        return Box(found.left, found.bottom, found.right, found.top).turned(self.quarters)
+        box = Box(found.left, found.bottom, found.right, found.top)
+        return box.turned(self.quarters) if self.quarters else box
 
     def _plain(self, text: str) -> str:
         return (
@@ -108,7 +114,8 @@ class PageText:
 
     def _without_marks(self, start: int, end: int) -> str:
         text, done = "", start
-        for match in _MAYBE_RAISED.finditer(self._text, start + 1, end):
+        has_signs = _SIGN.search(self._text, start, end)
+        for match in _MAYBE_RAISED.finditer(self._text, start + 1, end) if has_signs else ():
             if self._is_raised(match.start() - 1, match.start(1)):
                 text += self._text[done : match.start()]
                 kept = raised(text, match[1], self._set_aside)
@@ -117,6 +124,10 @@ class PageText:
         return self._plain(text + self._text[done:end])
 
     def _line(self, start: int, end: int, is_cell: bool) -> PlacedLine:
+        mark = _OPENING_MARK.match(self._text, start, end)
+        if mark and self._is_raised(mark.end(), start):  # A footnote opens.
+            self._set_aside.append(SetAside("footnote mark", mark[0].strip()))
+            return self._line(mark.end(), end, is_cell)._replace(has_bullet=True)
         first, middle, last = map(self._box, (start, (start + end - 1) // 2, end - 1))
         # The tallest is not a footnote's mark or a space.
         usual = sorted([first, middle, last], key=lambda box: box.height)[1]
@@ -141,6 +152,8 @@ class PageText:
 
     def _cuts(self, start: int, end: int, runs: list[Box]) -> Iterator[_Cut]:
         """A page that is drawn row by row has lines that run across its columns."""
+        if not runs and not self._text[start].isdecimal():
+            return
         words = _WORD.finditer(self._text, start, end)
         tallest = max((run.height for run in runs), default=0)
         has_gap = any(two.left - one.right > _NARROW_GAP * tallest for one, two in pairwise(runs))
@@ -220,5 +233,8 @@ class PageText:
                     start, is_cell = cut.start, True
             lines.append(self._line(start, end, is_cell))
         if sideways and lines:
-            lines.append(lines[-1]._replace(text=" ".join(sideways), is_whole=True))
+            # As small type, it waits like a footnote for the paragraph to end.
+            lines.append(
+                PlacedLine(" ".join(sideways), 0, 0, lines[-1].bottom - 2, 1, is_whole=True)
+            )
         return lines

@@ -63,7 +63,7 @@ class _File:
     def _add(self, pdf: Any, page: Any) -> None:
         text, drawn = PageText(page, self.set_aside), list(page_objects.drawings(page))
         lines = furniture.without_line_numbers(text.lines(), self.set_aside)
-        lines = furniture.mended(lines, self.set_aside)
+        lines = furniture.whole_rows(furniture.mended(lines, self.set_aside))
         lines = page_objects.with_bullets(lines, [box.turned(text.quarters) for _, box in drawn])
         for field in page_objects.typed_in(pdf, page, text.quarters):
             above = [

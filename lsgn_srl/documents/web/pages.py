@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import dropwhile
+from itertools import takewhile
 from typing import Any
 
 from lsgn_srl.documents.options import Read, ReadOptions
@@ -19,7 +19,8 @@ _FURNITURE_ROLES = frozenset("navigation complementary contentinfo banner search
 # Such a name counts only on an element that has links or controls in it as well.
 _FURNITURE_NAMES = re.compile(
     r"(?<![a-z])(comments?|commentlist|share|sharing|sharedaddy|social|related|newsletter|subscribe"
-    r"|promo|ads?|advert\w*|cookies?|sidebar|breadcrumbs?|byline|author|tags|footer|nav|menu)(?![a-z])",
+    r"|promo|ads?|advert\w*|cookies?|sidebar|breadcrumbs?|byline|author|tags|footer|nav|menu"
+    r"|\w*gallery|carousel|slideshow)(?![a-z])",
     re.I,
 )
 # Of all text in the page. Articles with less are teasers for other pages.
@@ -58,9 +59,20 @@ def _found_by_trafilatura(page: str, blocks: Sequence[Shown]) -> Any:
 
 
 def _main_elements(page: str, root: Any, blocks: Sequence[Shown]) -> list[Any]:
-    for marked in "//main | //*[@role='main']", "//article[not(ancestor::article)]":
-        if _size(_within(blocks, root.xpath(marked))) >= _LEAST_SHARE * _size(blocks) > 0:
-            return root.xpath(marked)
+    main, articles = map(
+        root.xpath, ("//main | //*[@role='main']", "//article[not(ancestor::article)]")
+    )
+    in_main, in_articles = _within(blocks, main), _within(blocks, articles)
+    # Beside its article, the main part may have only labels.
+    beside = (block for block in set(in_main) - set(in_articles) if block.kind != HEADING)
+    has_more = any(block.text[-1] in '.!?”"' or len(block.text) > 60 for block in beside)
+    for marked, own in (
+        (main, in_main if has_more else []),
+        (articles, in_articles),
+        (main, in_main),
+    ):
+        if _size(own) >= _LEAST_SHARE * _size(blocks) > 0:
+            return marked
     found = _found_by_trafilatura(page, blocks)
     return [root if found is None else found]
 
@@ -97,7 +109,7 @@ def _main_blocks(page: str, root: Any, blocks: Sequence[Shown]) -> list[Shown]:
         )
     )
     kept = [block for block in own if block not in unwanted and not _is_a_link(block)]
-    return _without_teasers(kept)
+    return _without_titles(kept)
 
 
 def _is_a_link(block: Shown) -> bool:
@@ -105,9 +117,17 @@ def _is_a_link(block: Shown) -> bool:
     return block.linked > 0.8 * len(block.text) and not CLOSED.search(block.text) and not is_data
 
 
-def _without_teasers(blocks: list[Shown]) -> list[Shown]:
+def _without_titles(blocks: list[Shown]) -> list[Shown]:
     """The title is metadata, and a heading with no text after it points to another page."""
-    body = list(dropwhile(lambda block: block.element.tag == "h1", blocks))
+    body = list(blocks)
+    opening = list(
+        takewhile(lambda block: block.kind == HEADING or not CLOSED.search(block.text), body)
+    )
+    if title := next((block for block in opening if block.element.tag == "h1"), None):
+        # With its byline and its date, if they have a box of their own.
+        box = _within(body, [title.element.getparent()])
+        last = box[-1] if set(box) <= set(opening) and len(box) < len(body) else title
+        body = body[body.index(last) + 1 :]
     while body and body[-1].kind == HEADING:
         body.pop()
     return body or blocks

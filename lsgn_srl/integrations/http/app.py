@@ -1,7 +1,7 @@
 """The routes."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -12,14 +12,18 @@ from fastapi_offline import FastAPIOffline
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
+from lsgn_srl import explorer
 from lsgn_srl.documents.text import plain_document
 from lsgn_srl.events.rows import RowMaker
 from lsgn_srl.formats.json_values import dump_line
 from lsgn_srl.integrations.http import review, schemas, work
+from lsgn_srl.integrations.http.corrected import corrected
 from lsgn_srl.integrations.http.gate import Gate
+from lsgn_srl.integrations.http.origins import OwnOriginOnly
 from lsgn_srl.integrations.http.scheduler import Scheduler
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.labelling.engine import Engine, word_classes
+from lsgn_srl.structures.dates import day_or_year
 
 _STATIC = Path(__file__).with_name("static")
 _MEDIA_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css"}
@@ -56,9 +60,10 @@ def create_app(
     max_queue: int,
     max_upload_bytes: int | None = None,
     token: str | None = None,
+    hosts: Sequence[str] = (),
 ) -> FastAPI:
     app = FastAPIOffline(title="lsgn_srl", redoc_url=None)
-    app.openapi = lambda: schemas.openapi(version("lsgn-srl"))  # type: ignore[method-assign]
+    app.openapi = lambda: schemas.openapi(version("lsgn-srl"), bool(token))  # type: ignore[method-assign]
     app.state.gate = gate = Gate(max_queue, token)
     scheduler = Scheduler(engine)
 
@@ -75,7 +80,7 @@ def create_app(
         given: Any = [asked] if asked.documents is None else asked.documents
         ids = (str(index if item.id is None else item.id) for index, item in enumerate(given))
         documents = (
-            plain_document(id, f"document {id}", item.text)
+            plain_document(id, f"document {id}", item.text, date=day_or_year(item.date))
             for id, item in zip(ids, given, strict=True)
         )
         steps = work.extract(
@@ -110,11 +115,18 @@ def create_app(
 
         return StreamingResponse(stream(), media_type="application/x-ndjson")
 
+    @app.post("/review/corrected")
+    async def review_correction(request: Request) -> Response:
+        steps = corrected(engine, await gate.body(request, max_body_bytes))
+        return _json(await gate.while_awaited(request, scheduler.run(steps)))
+
     @app.get("/health")
     async def health() -> Response:
         return _json({"status": "ok", "queue": gate.inside})
 
     _add_refusals(app)
-    for path in sorted(_STATIC.iterdir()):
+    if not token:
+        app.add_middleware(OwnOriginOnly, hosts=hosts)
+    for path in (*sorted(_STATIC.iterdir()), *sorted(explorer.STATIC.iterdir())):
         _add_page_file(app, path)
     return app

@@ -5,7 +5,8 @@ They say ``Optional`` and ``Union`` for Pydantic 1.8, which AllenNLP's pins brin
 
 from typing import Any, Literal, Optional, Union
 
-from fastapi import Body, FastAPI, Query
+from fastapi import Body, Depends, FastAPI, Query
+from fastapi.security import HTTPBearer
 from pydantic import BaseModel, Field, StrictInt, StrictStr, ValidationError, create_model
 
 from lsgn_srl.documents.reading import KINDS
@@ -19,6 +20,7 @@ _REFUSALS: Any = {
     for status, description in {
         400: "The body is not JSON",
         401: "The server has a token, and the request lacks it",
+        403: "The server has no token, and the Host or the Origin is foreign",
         408: "The body stopped arriving",
         413: "The body is too large",
         422: "A field is wrong",
@@ -43,6 +45,7 @@ class Document(BaseModel):
     id: Union[StrictStr, StrictInt, None] = Field(
         None, description="By default its index in the list"
     )
+    date: Optional[StrictStr] = Field(None, description="When it was written, as 2024-01-31")
 
 
 class ExtractRequest(BaseModel):
@@ -50,6 +53,7 @@ class ExtractRequest(BaseModel):
 
     text: Optional[StrictStr] = None
     id: Union[StrictStr, StrictInt, None] = None
+    date: Optional[StrictStr] = None
     documents: Optional[list[Document]] = None
     rows: Literal["events", "arguments"] = "events"
     only: list[Literal["verbs", "nouns", "adjectives"]] = []
@@ -87,9 +91,10 @@ class Table(BaseModel):
     errors: list[str] = Field(description="The sentences that could not be labelled")
 
 
-def openapi(version: str) -> dict[str, Any]:
+def openapi(version: str, has_token: bool) -> dict[str, Any]:
     """The routes parse their bodies themselves, to answer as `label` does. These only describe."""
-    app = FastAPI(title="lsgn_srl", version=version)
+    guards = [Depends(HTTPBearer())] if has_token else []
+    app = FastAPI(title="lsgn_srl", version=version, dependencies=guards)
     answer: Any = Union[_Answer]
 
     def replies(model: Any, *other_types: str) -> Any:

@@ -3,7 +3,7 @@
 import gzip
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -55,6 +55,9 @@ class Inventory:
 
     def __contains__(self, name: object) -> bool:
         return name in self._details
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._details)
 
     def __len__(self) -> int:
         return len(self._details)

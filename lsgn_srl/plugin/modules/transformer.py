@@ -113,6 +113,8 @@ class TransformerEmbedder(TokenEmbedder):
     def _remembered(self, cache: dict[bytes, Tensor], pieces: Tensor, count: int) -> Tensor:
         """`_lowest_layers`, run only on the windows that are new."""
         windows = [window[window >= 0] for window in pieces.cpu().numpy()]
+        # A short sentence beside a long one has windows without a piece.
+        cache.setdefault(b"", torch.zeros(0, self.get_output_dim(), dtype=torch.bfloat16))
         if new := [row for row, window in enumerate(windows) if window.tobytes() not in cache]:
             states = self._lowest_layers(pieces[new], count).bfloat16().cpu()
             for row, part in zip(

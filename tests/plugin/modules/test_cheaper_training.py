@@ -24,6 +24,7 @@ def test_skipping_padding_and_caching_equal_hugging_faces_layers(encoder):
     expected = plain.encode(PIECES)[PIECES >= 0]
     torch.testing.assert_close(cheap.eval().encode(PIECES)[PIECES >= 0], expected)
     cheap.train().encode(PIECES[2:])
+    cheap.encode(PIECES[1:])  # Its only new window is empty.
     found = cheap.encode(PIECES)[PIECES >= 0]  # The cache holds bfloat16.
     torch.testing.assert_close(found, expected, atol=0.02, rtol=0.01)
 

@@ -1,41 +1,53 @@
-// A person's corrections, kept in the browser by the words of their sentence.
+// A person's corrections. The browser keeps them, each with its document and its sentence.
 
 const STORED = "lsgn_srl corrections";
 
-// For each sentence: by the predicate's index, the right frame, or null where there is none.
+// For each sentence: by the predicate's index, the right frame, or null where there is none. It is
+// read anew each time, since another tab may have changed it.
 const load = () => new Map(JSON.parse(localStorage.getItem(STORED) ?? "[]"));
-const keyOf = (sentence) => JSON.stringify(sentence.words);
-let corrections = load();
 
-export const correctionsOf = (sentence) => corrections.get(keyOf(sentence)) ?? {};
+const keyOf = ({ document: { id, digest }, index, words }) => JSON.stringify({ id, digest, index, words });
 
-export function correct(sentence, changes) {
-  corrections = load(); // Another tab may have added some.
-  corrections.set(keyOf(sentence), { ...correctionsOf(sentence), ...changes });
-  localStorage.setItem(STORED, JSON.stringify([...corrections]));
+function store(key, change) {
+  const all = load();
+  const frames = change({ ...all.get(key) });
+  if (Object.keys(frames).length) all.set(key, frames);
+  else all.delete(key);
+  localStorage.setItem(STORED, JSON.stringify([...all]));
 }
 
-export function forget() {
-  localStorage.removeItem(STORED);
-  corrections = load();
+// Gives a function from a sentence to its corrections, as they stand now.
+export function current() {
+  const all = load();
+  return (sentence) => (all.size && all.get(keyOf(sentence))) || {};
 }
 
-export const count = () =>
-  [...corrections.values()].reduce((sum, frames) => sum + Object.keys(frames).length, 0);
+export const correct = (sentence, changes) => store(keyOf(sentence), (frames) => ({ ...frames, ...changes }));
 
-// The model's frames that have an argument, with the corrections in their place.
-export function framesOf(sentence) {
-  const own = sentence.verbs.filter((frame) => frame.arguments.length);
-  const frames = Object.fromEntries(own.map((frame) => [frame.index, frame]));
-  return Object.values({ ...frames, ...correctionsOf(sentence) }).filter(Boolean);
+export const undo = (key, index) => store(key, ({ [index]: _, ...rest }) => rest);
+
+export const forget = () => localStorage.removeItem(STORED);
+
+// An earlier release kept them by the words alone. Those are listed and saved, and change no row.
+function sentences() {
+  return [...load()].map(([key, frames]) => {
+    const place = JSON.parse(key);
+    return { key, frames, ...(Array.isArray(place) ? { words: place } : place) };
+  });
 }
+
+export const listed = () =>
+  sentences().flatMap(({ frames, ...place }) => Object.entries(frames).map(([index, frame]) => ({ ...place, word: index, frame })));
 
 // As JSON lines, for `lsgn-srl finetune`.
 export function asFile() {
-  return [...corrections].map(([words, frames]) => JSON.stringify({
-    words: JSON.parse(words),
+  return sentences().map(({ words, frames }) => JSON.stringify({
+    words,
     verbs: Object.values(frames).filter(Boolean),
     removed: Object.keys(frames).filter((index) => !frames[index]).map(Number),
     partial: true,
   }) + "\n").join("");
 }
+
+export const onChangeElsewhere = (action) =>
+  addEventListener("storage", (event) => [STORED, null].includes(event.key) && action());

@@ -1,31 +1,32 @@
 // The dialog in which a frame is corrected, added or removed.
 
-import { correct, framesOf } from "./corrections.js";
-import { button, byId, element, kindOf } from "./dom.js";
-import { ROLES } from "./events.js";
+import { correct, current } from "./corrections.js";
+import { button, byId, choice, element } from "./dom.js";
+import { kindOf } from "./review.js";
+
+const ROLES = {
+  ARG0: "ARG0, who does it", ARG1: "ARG1, whom or what", ARG2: "ARG2", ARG3: "ARG3", ARG4: "ARG4",
+  "ARGM-TMP": "time", "ARGM-LOC": "location", "ARGM-MNR": "manner", "ARGM-CAU": "cause",
+  "ARGM-PRP": "purpose", "ARGM-NEG": "negation", "ARGM-MOD": "modal", "ARGM-DIR": "direction",
+  "ARGM-ADV": "circumstance",
+};
 
 let open = null;
 
-function choice(label, options, value, change) {
-  const node = element("select", "", options.map(([key, text]) => new Option(text, key)));
-  node.value = value;
-  node.setAttribute("aria-label", label);
-  node.addEventListener("change", () => {
-    change(node.value);
-    drawWords();
-  });
-  return node;
-}
+const picker = (label, options, value, change) => choice(label, options, value, (chosen) => {
+  change(chosen);
+  drawWords();
+});
 
 const wordOptions = () => open.sentence.words.map((word, index) => [index, `${word} (${index + 1})`]);
 
 function drawArgument(argument) {
   const roles = Object.entries({ [argument.role]: argument.role, ...ROLES });
   const node = element("p", "controls",
-    choice("Role", roles, argument.role, (role) => { argument.role = role; }),
-    choice("First word", wordOptions(), argument.start, (word) => { argument.start = Number(word); }),
+    picker("Role", roles, argument.role, (role) => { argument.role = role; }),
+    picker("First word", wordOptions(), argument.start, (word) => { argument.start = Number(word); }),
     "to",
-    choice("Last word", wordOptions(), argument.end - 1, (word) => { argument.end = Number(word) + 1; }),
+    picker("Last word", wordOptions(), argument.end - 1, (word) => { argument.end = Number(word) + 1; }),
     button("Remove", () => {
       open.arguments.splice(open.arguments.indexOf(argument), 1);
       drawArguments();
@@ -80,27 +81,33 @@ function finish(changes) {
 
 function save(event) {
   event.preventDefault();
-  const { old } = open;
-  const index = Number(byId("editor-predicate").value);
+  const { old, sentence } = open;
+  const [index, stance] = [Number(byId("editor-predicate").value), byId("editor-stance").value];
   const ordered = open.arguments.toSorted((one, two) => one.start - two.start);
+  const [isSameWord, isSameStance] = [old?.index === index, stance === (old?.row.stance ?? "")];
+  if (isSameWord && isSameStance && JSON.stringify(ordered) === JSON.stringify(old.arguments)) {
+    byId("editor").close();
+    return;
+  }
   byId("editor-fault").textContent = faultOf(index, ordered);
   if (byId("editor-fault").textContent) return;
-  const frame = { index, arguments: ordered, happened: Number(byId("editor-happened").checked) };
-  if (old?.index === index) finish({ [index]: { ...frame, sense: old.sense } });
+  // A stance is part of a correction only once a person has set it.
+  const given = isSameWord && isSameStance ? current()(sentence)[index]?.stance : stance;
+  const frame = { index, arguments: ordered, ...(given && { stance: given, happened: Number(given === "happened") }) };
+  if (isSameWord) finish({ [index]: { ...frame, sense: old.row.roleset ?? undefined } });
   else finish({ ...(old && { [old.index]: null }), [index]: frame });
 }
 
 // Without an `index`, the frame is a new one.
 export function edit(sentence, index, done) {
-  const frames = framesOf(sentence);
-  const old = frames.find((frame) => frame.index === index);
+  const old = sentence.shown.find((event) => event.index === index);
   const copies = (old?.arguments ?? []).map(({ role, start, end }) => ({ role, start, end }));
   open = { sentence, old, done, arguments: copies, chosen: copies[0], anchor: null };
-  const isFree = ([word]) => word === index || !frames.some((frame) => frame.index === word);
+  const isFree = ([word]) => word === index || !sentence.shown.some((event) => event.index === word);
   byId("editor-predicate").replaceChildren(...wordOptions().filter(isFree).map(([key, text]) => new Option(text, key)));
   if (old) byId("editor-predicate").value = index;
   byId("editor-title").textContent = old ? "Correct the event" : "Add an event";
-  byId("editor-happened").checked = (old?.happened ?? 1) >= 0.5;
+  byId("editor-stance").value = old ? old.row.stance ?? "" : "happened";
   byId("editor-remove").hidden = !old;
   byId("editor-fault").textContent = "";
   drawArguments();

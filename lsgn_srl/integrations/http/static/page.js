@@ -1,15 +1,19 @@
 // What the page's controls do.
 
 import * as corrections from "./corrections.js";
-import { byId, element, plural, saveFile } from "./dom.js";
+import { button, byId, element, figure, named, plural, saveFile } from "./dom.js";
 import { edit } from "./editor.js";
-import { eventsOf } from "./events.js";
+import { Explorer } from "./explorer.js";
+import { droppedFiles } from "./files.js";
 import { drawFrames } from "./frames.js";
+import { applyCorrections } from "./review.js";
 import { inPlainWords, review } from "./server.js";
-import { showInSource } from "./source.js";
-import { asCsv, drawTable } from "./table.js";
+import { eventControls } from "./source.js";
+import { State } from "./state.js";
+import { IS_ACTION, Table } from "./table.js";
 
-const MOST_PROBLEMS = 20;
+const ABOUT = ["author", "date"];
+
 let sentences = [];
 let events = [];
 let columns = [];
@@ -20,48 +24,85 @@ function say(message, isError = false) {
   byId("status").className = isError ? "error" : "note";
 }
 
-function openEditor(sentence, index) {
-  const opener = document.activeElement.closest("tr, #source") && byId("rows").querySelector(".chosen");
-  const place = opener?.sectionRowIndex;
-  edit(sentence, index, () => {
-    draw();
-    byId("rows").querySelector("tbody").rows[place]?.focus();
-  });
+const openEditor = (sentence, index) => edit(sentence, index, refresh);
+
+const explorer = new Explorer(byId("explorer"), {
+  opening: new State({ view: "sentences" }),
+  actorView: "sentences",
+  command: ["lsgn-srl", "find", "events.csv"],
+  about: ABOUT,
+  decorate: (row) => eventControls(events[row], openEditor),
+  moreViews: [["frames", ["Frames", (scene) => drawFrames(scene, sentences, events, openEditor)]]],
+});
+
+function drawCorrections() {
+  const listed = corrections.listed();
+  byId("corrections").hidden = !listed.length;
+  byId("correction-count").textContent = plural(listed.length, "correction");
+  byId("correction-list").replaceChildren(...listed.map(({ key, id, words, word, frame }) => element("li", "",
+    element("b", "", named(words[word])), frame ? " is corrected in " : " is no event in ", named(words.join(" ")),
+    id && element("span", "note", " ", named(id)), " ",
+    button("Undo", () => {
+      corrections.undo(key, word);
+      byId("correction-count").focus();
+      refresh();
+    }, "quiet"))));
 }
 
-const choose = {
-  show: (event) => showInSource(event, openEditor),
-  edit: (event) => openEditor(event.sentence, event.index),
-};
-
-function draw() {
-  events = sentences.flatMap(eventsOf);
-  drawFrames(sentences, openEditor);
-  drawTable(events, choose);
-  byId("source").hidden = true;
-  byId("download").disabled = !sentences.length;
-  byId("corrections").hidden = !corrections.count();
-  byId("save-corrections").textContent = `Download ${plural(corrections.count(), "correction")}`;
+async function refresh() {
+  const own = sentences;
+  drawCorrections();
+  try {
+    await applyCorrections(own, byId("token").value);
+  } catch (error) {
+    say(`A correction is kept, but is not on show. ${error.message}`, true);
+  }
+  if (own !== sentences) return;
+  events = own.flatMap((sentence) => sentence.shown ??= sentence.events.map((event) => ({ ...event, sentence })));
+  const about = ABOUT.filter((name) => own.some(({ document }) => document.about[name]));
+  const rows = events.map(({ row, marks, isAction, sentence }) => ({ ...row, ...sentence.document.about, marks, [IS_ACTION]: isAction }));
+  byId("explorer").hidden = !own.length;
+  explorer.show(own.length ? Table.fromRows([...columns, ...about], rows) : null);
 }
 
 function report(problem) {
   if (problem.includes("--text-column")) byId("column-field").hidden = false;
-  if (byId("problems").children.length >= MOST_PROBLEMS) return;
   byId("problems").append(element("li", "error", inPlainWords(problem)));
 }
 
-async function read(file, number, total, signal) {
-  const column = file instanceof File ? byId("column").value.trim() : "";
-  const found = [];
+function noteSetAside({ id, reason, text }) {
+  const list = byId("set-aside-list");
+  list.append(element("li", "", element("b", "", reason), " in ", named(id), ": ", named(text)));
+  byId("set-aside-count").textContent = `Set aside: ${figure(list.childElementCount)} piece(s) of text`;
+  byId("set-aside").hidden = false;
+}
+
+async function read({ name, body }, [number, total], signal, found) {
+  const column = body instanceof File ? byId("column").value.trim() : "";
   let current = null;
-  for await (const message of review(file.name, file, { column, token: byId("token").value, signal })) {
+  for await (const message of review(name, body, { column, token: byId("token").value, signal })) {
     if (message.problem) report(message.problem);
+    else if (message.setAside) noteSetAside(message.setAside);
     else if (message.done) columns = message.done;
     else if (message.sentence) found.push({ ...message.sentence, document: current });
-    else if ("document" in message) current = { id: message.document, text: message.text };
+    else if (message.document) current = message.document;
     else {
       byId("progress").value = (number + message.reached / current.text.length) / total;
       say(`Labelling ${current.id === "text" ? "your text" : current.id}…`);
+    }
+  }
+}
+
+// A file that is too large or unreadable costs only itself.
+async function readAll(files, signal) {
+  const found = [];
+  for (const [number, file] of files.entries()) {
+    try {
+      if (file.body) await read(file, [number, files.length], signal, found);
+      else report(`${file.name}: the browser cannot read it.`);
+    } catch (error) {
+      if (error.status !== 413) throw error;
+      report(`${file.name}: ${error.message}`);
     }
   }
   return found;
@@ -72,18 +113,20 @@ async function label(files) {
   running?.abort();
   const own = (running = new AbortController());
   sentences = [];
-  draw();
-  byId("problems").replaceChildren();
+  for (const list of ["problems", "set-aside-list"]) byId(list).replaceChildren();
+  byId("set-aside").hidden = byId("explorer").hidden = true;
   byId("progress").removeAttribute("value");
   byId("working").hidden = false;
   say("Labelling…");
   try {
-    const found = [];
-    for (const [number, file] of files.entries()) found.push(await read(file, number, files.length, own.signal));
+    await refresh();
+    const found = await readAll(await files, own.signal);
     if (own !== running) return;
-    sentences = found.flat();
-    draw();
-    say(`${plural(sentences.length, "sentence")}, ${plural(events.length, "event")}`);
+    sentences = found;
+    say("");
+    await refresh();
+    if (own !== running) return;
+    if (!byId("status").textContent) say(`${plural(sentences.length, "sentence")}, ${plural(events.length, "event")}`);
   } catch (error) {
     if (own !== running) return;
     if (error.status === 401) byId("token-field").hidden = false;
@@ -93,20 +136,9 @@ async function label(files) {
   byId("working").hidden = true;
 }
 
-function showView() {
-  for (const view of ["frames", "table"]) byId(view).hidden = byId("form").view.value !== view;
-}
-
-function labelFiles(files) {
-  if (!files.length) return;
-  byId("form").view.value = "table";
-  showView();
-  label(files);
-}
-
 byId("form").addEventListener("submit", (event) => {
   event.preventDefault();
-  if (!running) label([Object.assign(new Blob([byId("text").value]), { name: "text" })]);
+  label([{ name: "text", body: new Blob([byId("text").value]) }]);
 });
 byId("text").addEventListener("keydown", (event) => {
   const isShortcut = event.key === "Enter" && (event.ctrlKey || event.metaKey);
@@ -114,27 +146,23 @@ byId("text").addEventListener("keydown", (event) => {
   if (isShortcut && !event.repeat) byId("form").requestSubmit();
 });
 byId("files").addEventListener("change", (event) => {
-  labelFiles([...event.target.files]);
+  if (event.target.files.length) label([...event.target.files].map((body) => ({ name: body.name, body })));
   event.target.value = "";
 });
 for (const name of ["dragover", "drop"]) {
   document.addEventListener(name, (event) => {
     if (!event.dataTransfer.types.includes("Files")) return;
     event.preventDefault();
-    if (name === "drop") labelFiles([...event.dataTransfer.files]);
+    if (name === "drop") label(droppedFiles(event.dataTransfer));
   });
 }
 byId("cancel").addEventListener("click", () => running?.abort());
-byId("search").addEventListener("input", () => drawTable(events, choose));
-byId("download").addEventListener("click", () => saveFile("events.csv", "text/csv", asCsv(events, columns)));
 byId("save-corrections").addEventListener("click", () =>
   saveFile("corrections.jsonl", "application/x-ndjson", corrections.asFile()));
 byId("forget-corrections").addEventListener("click", () => {
   if (!confirm("Forget all corrections?")) return;
   corrections.forget();
-  draw();
+  refresh();
 });
-byId("form").addEventListener("change", showView);
-// Going back, a browser restores the switch, and does so after this event.
-window.addEventListener("pageshow", () => setTimeout(showView));
-draw();
+corrections.onChangeElsewhere(refresh);
+refresh();

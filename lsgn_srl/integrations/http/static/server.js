@@ -36,15 +36,27 @@ async function* linesOf(reply) {
   }
 }
 
+async function post(route, body, token, signal) {
+  const headers = token ? { Authorization: `Bearer ${token}` } : {};
+  const reply = await fetch(route, { method: "POST", body, headers, signal });
+  if (!reply.ok) throw new Refusal(REFUSALS[reply.status] ?? "The server could not do this.", reply.status);
+  return reply;
+}
+
+// The events that these frames of a sentence are.
+export async function rowsOf(sentence, frames, token) {
+  const { document: { id, language, date }, index, text, offsets, source, pages, entities } = sentence;
+  const body = JSON.stringify({ id, language, date, index, text, offsets, source, pages, entities, frames });
+  const reply = await post("review/corrected", body, token).catch((error) => {
+    throw error instanceof Refusal ? error : new Refusal(UNREACHABLE);
+  });
+  return reply.json();
+}
+
 // Yields the server's messages about one file as they come.
 export async function* review(name, body, { column, token, signal }) {
   try {
-    const headers = token ? { Authorization: `Bearer ${token}` } : {};
-    const route = `review?${new URLSearchParams({ name, column })}`;
-    const reply = await fetch(route, { method: "POST", body, headers, signal });
-    if (!reply.ok) {
-      throw new Refusal(REFUSALS[reply.status] ?? "The server could not do this.", reply.status);
-    }
+    const reply = await post(`review?${new URLSearchParams({ name, column })}`, body, token, signal);
     for await (const line of linesOf(reply)) {
       const message = JSON.parse(line);
       yield message;

@@ -1,0 +1,145 @@
+"""Giving a saved table today's columns and types, as it is opened.
+
+A table of an earlier release lacks the plain columns, and so does a row that a person has added.
+"""
+
+from collections.abc import Mapping, Sequence
+from itertools import compress, product
+
+from lsgn_srl.events.event import COLUMNS, NUMBERED, PLAIN
+from lsgn_srl.events.parties import PARTIES, parties
+from lsgn_srl.events.writers import quoted
+from lsgn_srl.language.english.clauses import has_no_agent
+from lsgn_srl.language.english.rolesets import inventory
+from lsgn_srl.queries.sources import literal
+
+# As spreadsheets write them in their languages.
+_TRUE = "true 1 1.0 yes wahr vrai verdadero verdadeiro vero waar sant sand sann tosi prawda pravda igaz истина"
+_FALSE = (
+    "false 0 0.0 no falsch faux falso onwaar falskt falsk usann epätosi fałsz nepravda hamis ложь"
+)
+_INTENDING, _ALLOWING = "will shall must should", "may might can could would"
+
+
+def _listed(words: str | Sequence[str]) -> str:
+    return f"({', '.join(map(literal, words.split() if isinstance(words, str) else words))})"
+
+
+def _typed(name: str, kind: type) -> str:
+    text = f"nullif({quoted(name)}::VARCHAR, '')"
+    if kind is bool:
+        fault = f"error({literal(f'the column {name} is true or false, not ')} || {text})"
+        word = f"lower(trim({text}))"
+        return f"CASE WHEN {word} IN {_listed(_TRUE)} THEN true WHEN {word} IN {_listed(_FALSE)} THEN false WHEN {word} != '' THEN {fault} END"
+    if kind is str:
+        return text
+    number = f"TRY_CAST(replace({text}, ',', '.') AS DOUBLE)"
+    said = f"CASE WHEN lower({text}) IN {_listed(_TRUE)} THEN 1 WHEN lower({text}) IN {_listed(_FALSE)} THEN 0 END"
+    return f"coalesce({number}, {said})" if kind is float else f"{number}::BIGINT"
+
+
+class _Older:
+    """The plain columns as SQL, from the others."""
+
+    def __init__(self, cells: Mapping[str, str]) -> None:
+        self._cells = cells
+
+    def _cell(self, name: str, kind: str = "VARCHAR") -> str:
+        return quoted(name) if name in self._cells else f"NULL::{kind}"
+
+    def _argument(self, role: str) -> str:
+        """Where a model gave no short form, an argument counts as it was typed."""
+        return f"coalesce({self._cell(f'{role}_short')}, {self._cell(role)})"
+
+    def _subject(self) -> str:
+        agent = f"CASE WHEN {self._argument('ARG0')} NOT NULL THEN 'ARG0'"
+        if "subject_role" in self._cells:
+            return f"coalesce(subject_role, {agent} END, '')"
+        # The first release says only which rolesets have no agent.
+        agentless = _listed([name for name in inventory() if has_no_agent(name)])
+        return f"{agent} WHEN {self._cell('roleset')} IN {agentless} THEN 'ARG1' ELSE '' END"
+
+    def _party(self, number: int) -> str:
+        """Looks up what `parties` gives for this subject and these filled columns."""
+        subjects, patterns = ["", *NUMBERED], list(product((0, 1), repeat=len(NUMBERED)))
+        answers = (
+            parties(s or None, [*compress(NUMBERED, filled)])[number]
+            for s in subjects
+            for filled in patterns
+        )
+        table = [subjects.index(answer or "") for answer in answers]
+        pattern = " + ".join(
+            f"({self._argument(r)} NOT NULL)::INT * {2**n}"
+            for n, r in enumerate(reversed(NUMBERED))
+        )
+        place = (
+            f"(list_position({subjects}, {self._subject()}) - 1) * {len(patterns)} + {pattern} + 1"
+        )
+        choices = " ".join(
+            f"WHEN {n} THEN {self._argument(role)}" for n, role in enumerate(NUMBERED, 1)
+        )
+        return f"CASE {table}[{place}] {choices} END"
+
+    def derived(self) -> dict[str, str]:
+        cell, modal = self._cell, f"lower({self._cell('modal')})"
+        stance = f"""CASE WHEN {cell("negated", "BOOLEAN")} THEN 'denied'
+            WHEN {cell("happened", "DOUBLE")} >= 0.5 THEN 'happened'
+            WHEN {modal} IN {_listed(_INTENDING)} THEN 'intended'
+            WHEN {modal} IN {_listed(_ALLOWING)} THEN 'possible' END"""
+        place = ", ".join(map(cell, ("id", "sentence_index", "predicate_start", "sentence")))
+        return {
+            **{name: self._party(number) for number, name in enumerate(PARTIES)},
+            "action": f"coalesce({cell('lemma')}, lower({cell('predicate')}))",
+            "stance": stance,
+            "event_id": f"left(md5(concat_ws(chr(31), {place})), 20)",
+        }
+
+
+def kind_of_table(names: Sequence[str]) -> str | None:
+    lower = {name.lower() for name in names}
+    if lower >= {"predicate", "role", "text"} and "arg0" not in lower:
+        return "arguments"
+    return (
+        "events"
+        if lower >= {"predicate", "arg0", "arg1"} or lower >= {"who", "action", "whom", "stance"}
+        else None
+    )
+
+
+def completed(source: str, names: Sequence[str], kind: str) -> str:
+    """A query for the source's rows."""
+    columns = COLUMNS[kind]
+    ours = {name.lower(): name for name in columns}
+    is_older = not {"event_id", "according_to", "whom_else"} & set(names) and not {
+        "who",
+        "whom",
+    } <= set(names)
+    cells = {}
+    for name in names:
+        own = ours.get(name.lower())
+        if (
+            own and is_older and (own in PLAIN or own == "kind")
+        ):  # It was free then, and is a user's.
+            cells[f"kept_{name}"] = quoted(name)
+        else:
+            cells[own or name] = _typed(name, columns[own]) if own else quoted(name)
+    typed = f"SELECT {', '.join(f'{sql} AS {quoted(name)}' for name, sql in cells.items())} FROM {source}"
+    if kind == "arguments":
+        return typed
+    derived = _Older(cells).derived()
+    plain = {
+        name: derived.get(name, f"NULL::{'DOUBLE' if t is float else 'VARCHAR'}")
+        for name, t in PLAIN.items()
+    }
+    for name in plain.keys() & cells.keys():
+        is_derived = name in derived and "action" in cells
+        plain[name] = (
+            f'CASE WHEN "action" IS NULL THEN coalesce({quoted(name)}, {plain[name]}) ELSE {quoted(name)} END'
+            if is_derived
+            else quoted(name)
+        )
+    own_columns = {
+        name: quoted(name) for name in columns if name in cells and name not in PLAIN
+    } | plain
+    selected = own_columns | {name: quoted(name) for name in cells if name not in columns}
+    return f"SELECT {', '.join(f'{sql} AS {quoted(name)}' for name, sql in selected.items())} FROM ({typed})"
