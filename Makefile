@@ -6,10 +6,10 @@ LIGHT := .venv-light
 
 install: .venv/.installed
 
-# AllenNLP's pins cannot be met on current Python, so pyproject.toml lists what it really needs.
+# AllenNLP's pins cannot be met on current Python, so requirements-plugin.txt lists what it really needs.
 # cached-path holds transformers a few releases back, though it works with the newest.
 # allennlp-models is the tests' oracle; the empty punkt folder stops it from downloading on import.
-.venv/.installed: pyproject.toml setup.py
+.venv/.installed: pyproject.toml setup.py $(wildcard requirements-*.txt)
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install -e '.[dev]'
 	$(BIN)/pip install --no-deps allennlp==2.10.1 allennlp-models==2.10.1
@@ -19,13 +19,15 @@ install: .venv/.installed
 
 $(LIGHT)/.installed: pyproject.toml setup.py requirements-light.txt
 	$(PYTHON) -m venv $(LIGHT)
-	$(LIGHT)/bin/pip install -r requirements-light.txt duckdb pypdfium2 python-docx trafilatura
+	$(LIGHT)/bin/pip install -r requirements-light.txt duckdb pypdfium2 trafilatura
 	$(LIGHT)/bin/pip install --no-deps -e .
 	touch $@
 
 demo: $(LIGHT)/.installed
-	$(LIGHT)/bin/lsgn-srl extract fixtures/inbox --keep title -o $(LIGHT)/events.csv
-	$(LIGHT)/bin/lsgn-srl count $(LIGHT)/events.csv --by title --top 5
+	$(LIGHT)/bin/lsgn-srl extract fixtures/inbox fixtures/speeches.csv --keep-all -o runs/demo.csv
+	$(LIGHT)/bin/lsgn-srl count runs/demo.csv --actions-only --top 5
+	$(LIGHT)/bin/lsgn-srl count runs/demo.csv --by party --by date:year -o runs/report.html
+	@echo "Open runs/report.html in a browser."
 
 test: install
 	$(BIN)/pytest --numprocesses 2 --dist worksteal

@@ -1,6 +1,7 @@
-"""The package's metadata is in pyproject.toml. This adds what lies outside the package."""
+"""The package's metadata is in pyproject.toml. This adds its requirements and its files."""
 
 from distutils.command.install_data import install_data
+from pathlib import Path
 
 from setuptools import Distribution, find_packages, setup
 
@@ -21,7 +22,15 @@ class WithData(Distribution):
     has_data = Distribution.has_data_files
 
 
+def requirements() -> list[str]:
+    """Each is stated once: those of the light install, and those that the plugin adds."""
+    files = sorted(Path(__file__).parent.glob("requirements-*.txt"))
+    lines = (line for file in files for line in file.read_text().splitlines())
+    return [line for line in lines if not line.startswith("#")]
+
+
 setup(
+    install_requires=requirements(),
     packages=[*find_packages(include=["lsgn_srl*"]), CONFIGS],
     package_dir={CONFIGS: "training_configs"},
     package_data={

@@ -28,7 +28,7 @@ def text_and_offsets(document: dict[str, Any]) -> tuple[str, list[Span]]:
 def _parse(engine: Engine, document: dict[str, Any], starts: list[int]) -> dict[int, Parsed]:
     text, offsets = text_and_offsets(document)
     sentences = [sentence_at(text, offsets[start:end]) for start, end in pairwise(starts)]
-    readings = engine.read([Example(sentence) for sentence in sentences])
+    readings = engine.read([Example(sentence, wants_vectors=True) for sentence in sentences])
     pairs = enumerate(zip(sentences, readings, strict=True))
     return {
         index: Parsed(sentence, found.tree, found.vectors) for index, (sentence, found) in pairs

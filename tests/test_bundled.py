@@ -64,7 +64,7 @@ def test_the_demo_shows_a_verb_a_copula_and_a_noun(labeller):
 
 @pytest.mark.parametrize(("model", "limit"), [("fast", 35_000_000), ("accurate", 40_000_000)])
 def test_their_sizes(model, limit):
-    assert 0 < sum(file.stat().st_size for file in bundled.MODELS[model].rglob("*")) <= limit
+    assert 0 < sum(file.stat().st_size for file in bundled.NAMED[model].rglob("*")) <= limit
 
 
 @pytest.mark.parametrize("backend", ["onnx", "torch"])
@@ -82,7 +82,7 @@ def test_fast_answers_alike_on_both_backends_and_in_any_batch(cli):
     assert answers() == answers("--batch-tokens", 1)
 
 
-@pytest.fixture(scope="module", params=bundled.MODELS)
+@pytest.fixture(scope="module", params=["fast", "accurate"])
 def name(request):
     return request.param
 
@@ -118,7 +118,7 @@ def test_each_marks_particles(each, text, tags):
 
 
 def test_each_knows_rolesets_that_it_was_not_trained_on(each, name):
-    trained = (bundled.MODELS[name] / "vocabulary/sense_labels.txt").read_text("utf-8")
+    trained = (bundled.NAMED[name] / "vocabulary/sense_labels.txt").read_text("utf-8")
     assert "burnish" not in trained
     assert verbs_of(each, "Omar burnished a spoon.")["burnished"]["sense"] == "burnish.01"
 

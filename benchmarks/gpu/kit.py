@@ -21,7 +21,7 @@ _ON_THE_HOST = (
     "torch torchvision transformers tokenizers huggingface_hub hf_xet safetensors numpy scipy "
     "scikit_learn pillow"
 ).split()
-_UNUSED = "duckdb matplotlib onnx openpyxl pyarrow simplemma".split()
+_UNUSED = "duckdb matplotlib onnx openpyxl pyarrow simplemma xlsxwriter".split()
 # These would bring the packages above, in other versions.
 _WITHOUT_DEPENDENCIES = ["allennlp==2.10.1", "fairscale"]
 _SOURCES = ("benchmarks", "fixtures", "tests", "training_configs", "pyproject.toml")

@@ -1,9 +1,10 @@
 """The Python API behind `lsgn_srl.load`."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, overload
 
+from lsgn_srl.api.opening import open_engine
 from lsgn_srl.formats.answers import to_answer
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.labelling.engine import Engine
@@ -45,6 +46,7 @@ class Labeller:
 
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
+        self._on_torch: Engine | None = None
 
     def __call__(self, text: str) -> LabelledText:
         """Split a text into sentences, and label them."""
@@ -55,6 +57,21 @@ class Labeller:
     ) -> LabelledText:
         """Label one sentence with exactly these words and, if given, exactly these predicates."""
         return self._one({"tokens": tokens, "predicates": predicates})
+
+    def raw_scores(
+        self, tokens: Sequence[str], predicates: Sequence[int] | None = None
+    ) -> dict[str, Any]:
+        """The network's own scores for one sentence, before decoding. It runs on torch."""
+        from lsgn_srl.plugin.backend import torch_of
+
+        if self._on_torch is None:
+            is_torch = hasattr(self.engine.backend, "raw_scores")
+            settings = replace(self.engine.settings, backend="torch", precision=None)
+            self._on_torch = self.engine if is_torch else open_engine(settings)
+        job = self.engine.job({"tokens": tokens, "predicates": predicates})
+        if job.error is not None:
+            raise SrlError(job.error)
+        return torch_of(self._on_torch).raw_scores(job.examples[0])
 
     @overload
     def stream(

@@ -10,9 +10,7 @@ from lsgn_srl.io.tars import unpacked
 
 #: The default model.
 ENGLISH = Path(__file__).with_name("english")
-#: Those that know PropBank's English rolesets.
-MODELS = {"fast": ENGLISH, "accurate": ENGLISH.with_name("accurate")}
-NAMED = MODELS | {"multilingual": ENGLISH.with_name("multilingual")}
+NAMED = {"fast": ENGLISH} | {name: ENGLISH.with_name(name) for name in ("accurate", "multilingual")}
 
 # A wheel has the configs in this folder. A checkout has them at its top level.
 CONFIGS = Path(__file__).with_name("training_configs")

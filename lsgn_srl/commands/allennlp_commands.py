@@ -13,6 +13,7 @@ from allennlp.common.util import import_module_and_submodules
 
 from lsgn_srl.bundled import unpacked_model
 from lsgn_srl.io.errors import SrlError
+from lsgn_srl.plugin.predictors.predictor import SrlPredictor
 
 _EXAMPLES = {
     "train": "lsgn-srl train training_configs/span_graph/ewt.jsonnet -s runs/span_graph",
@@ -44,6 +45,7 @@ def run(arguments: Sequence[str]) -> int:
         archive = getattr(options, "archive_file", None)
         if archive is not None and "://" not in archive:  # Unpacked here, where it is checked.
             options.archive_file = os.fspath(stack.enter_context(unpacked_model(archive)))
+        failures = SrlPredictor.failures
         try:
             result = options.func(options)
         except ConfigurationError as error:
@@ -56,4 +58,6 @@ def run(arguments: Sequence[str]) -> int:
             raise SrlError(" ".join(str(error).split())) from error
     if arguments[0] == "evaluate":  # AllenNLP only logs them.
         print(json.dumps(result, indent=2))
+    if failures := SrlPredictor.failures - failures:
+        raise SrlError(f"{failures} request(s) could not be answered, and have an error instead")
     return 0

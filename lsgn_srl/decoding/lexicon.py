@@ -17,6 +17,7 @@ _LONGEST_ENDING = 5
 
 
 @lru_cache(maxsize=100_000)
+@lru_cache(maxsize=50_000)
 def word_key(word: str) -> str:
     """A word as the lexicons spell it."""
     return "_".join(normalize(word).lower().split())

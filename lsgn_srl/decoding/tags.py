@@ -21,11 +21,15 @@ BIO = "bio"
 _UNANCHORED = -1e4
 
 
+class MissingConstraint(SrlError):
+    """Its module may be a plugin that has not been imported yet."""
+
+
 def _constraint_class(name: str) -> type[Constraint]:
     try:
         found = CONSTRAINTS.get(name) or (pkgutil.resolve_name(name) if "." in name else None)
     except (ImportError, AttributeError, ValueError) as error:
-        raise SrlError(f"cannot import the constraint {name!r}: {error}") from None
+        raise MissingConstraint(f"cannot import the constraint {name!r}: {error}") from None
     if not (isinstance(found, type) and issubclass(found, Constraint)):
         known = ", ".join([BIO, *CONSTRAINTS])
         raise SrlError(f"{name!r} is no constraint: use {known}, or a Constraint's dotted path")

@@ -1,6 +1,5 @@
 """A labelled sentence as rows: one an event, or one an argument."""
 
-from base64 import b32encode
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -20,6 +19,7 @@ from lsgn_srl.structures import Argument, Span
 from lsgn_srl.structures.stance import INTENDED
 
 _OWN_COLUMNS = frozenset([*NUMBERED, *CIRCUMSTANCES])
+_EMPTY_ROWS: dict[str, Row] = {rows: dict.fromkeys(columns) for rows, columns in COLUMNS.items()}
 _NOBODY = Entity()
 
 
@@ -63,11 +63,8 @@ class _SentenceRows:
         place = (
             f"{document.id}\0{document.copy}\0{self._index}\0{event.frame.predicate}\0{self._text}"
         )
-        return (
-            b32encode(blake2b(place.encode(errors="replace"), digest_size=10).digest())
-            .decode()
-            .lower()
-        )
+        # The letter keeps a spreadsheet from taking it for a number.
+        return "e" + blake2b(place.encode(errors="replace"), digest_size=9).hexdigest()
 
     def _lemma(self, event: Event) -> str | None:
         frame = event.frame
@@ -77,7 +74,7 @@ class _SentenceRows:
             return self._rules.verb_lemma(self._parsed, frame.predicate)
         return encodable(self._parsed.words[frame.predicate].lower())
 
-    def shared(self, event: Event, columns: Columns) -> Row:
+    def shared(self, event: Event, empty: Row) -> Row:
         """What every row of an event has. Its other cells are empty."""
         parsed, rules, document, frame = (
             self._parsed,
@@ -86,7 +83,7 @@ class _SentenceRows:
             event.frame,
         )
         verb = frame.verb or (Argument("V", frame.predicate, frame.predicate + 1),)
-        row: Row = dict.fromkeys(columns)
+        row = empty.copy()
         row["id"], row["sentence_index"], row["sentence"] = document.id, self._index, self._text
         row["predicate"], row["lemma"] = self._words(verb), self._lemma(event)
         row["roleset"], row["pos"] = frame.roleset, frame.pos
@@ -257,7 +254,7 @@ class RowMaker:
         making, found = _SentenceRows(passage, index), []
         keys = [*map(making.key, events)]
         for event, key, parent in zip(events, keys, _parents(events), strict=True):
-            row = making.shared(event, self.columns)
+            row = making.shared(event, _EMPTY_ROWS[self.rows])
             row["event_id"], row["parent_id"] = key, None if parent is None else keys[parent]
             if self.rows == "events":
                 found.append((event, making.event(event, row)))

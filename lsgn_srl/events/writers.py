@@ -39,6 +39,14 @@ def _typed(rows: Iterable[Row], columns: Columns) -> Iterator[Row]:
     return (row | {name: as_type(row[name], kind) for name, kind in times.items()} for row in rows)
 
 
+def _as_records(rows: Iterable[Row], columns: Columns) -> Iterator[Row]:
+    """With just these columns in their order, and with times as Python spells them."""
+    names, times = list(columns), [name for name, kind in columns.items() if kind in _TIMES]
+    for row in rows:
+        record = row if list(row) == names else {name: row[name] for name in names}
+        yield record | {name: row[name] and str(row[name]) for name in times} if times else record
+
+
 def _write_parquet(rows: Iterator[Row], columns: Columns, path: Path) -> None:
     import pyarrow.parquet
 
@@ -136,7 +144,7 @@ class TableWriter:
             return
         with outputs.writing(path, inputs=inputs) as stream:
             if self.format == "jsonl":
-                stream.writelines(dump_line({n: row[n] for n in self.columns}) for row in rows)
+                stream.writelines(map(dump_line, _as_records(rows, self.columns)))
             else:
                 stream.write("\ufeff" if self.bom else "")
                 lines: Any = chain([self.columns], ([row[n] for n in self.columns] for row in rows))

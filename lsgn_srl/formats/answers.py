@@ -1,6 +1,6 @@
 """The ``json`` format: our predictions, a superset of allennlp-models', which is read too."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from lsgn_srl.formats import shapes
@@ -17,71 +17,65 @@ OnError = Callable[[SrlError], None] | None
 _TAUGHT_LAYERS = (vectors.LAYER, pairs.LAYER, trees.TAGS, trees.PARENTS, trees.RELATIONS)
 
 
-def _rounded(number: float | None) -> float | None:
-    return None if number is None else round(number, 4)
-
-
-def _known(fields: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in fields.items() if value is not None}
-
-
-def _describe(words: Sequence[str], tags: Sequence[str]) -> str:
+def _describe(words: Sequence[str], tagged: Iterable[Argument]) -> str:
     parts = list(words)
-    for index, tag in enumerate(tags):
-        if tag != bio.OUTSIDE:
-            if tag[0] == "B":
-                parts[index] = f"[{tag[2:]}: {parts[index]}"
-            if index + 1 == len(tags) or tags[index + 1][0] != "I":
-                parts[index] += "]"
+    for piece in tagged:
+        parts[piece.start] = f"[{piece.role}: {parts[piece.start]}"
+        parts[piece.end - 1] += "]"
     return " ".join(parts)
 
 
-def _argument(sentence: Sentence, offsets: Sequence[Span], argument: Argument) -> dict[str, Any]:
-    fields = shapes.Argument(
-        role=argument.role,
-        text=sentence.text_of(argument),
-        start=argument.start,
-        end=argument.end,
-        char_start=offsets[argument.start].start,
-        char_end=offsets[argument.end - 1].end,
-        score=_rounded(argument.score),
-        head=argument.head,
-        meaning=argument.meaning,
-        verbnet=argument.verbnet,
-    )
-    return _known(fields)
+def _argument(sentence: Sentence, offsets: Sequence[Span], argument: Argument) -> shapes.Argument:
+    fields: shapes.Argument = {
+        "role": argument.role,
+        "text": sentence.text_of(argument),
+        "start": argument.start,
+        "end": argument.end,
+        "char_start": offsets[argument.start].start,
+        "char_end": offsets[argument.end - 1].end,
+    }
+    if argument.score is not None:
+        fields["score"] = round(argument.score, 4)
+    if argument.head is not None:
+        fields["head"] = argument.head
+    if argument.meaning is not None:
+        fields["meaning"] = argument.meaning
+    if argument.verbnet is not None:
+        fields["verbnet"] = argument.verbnet
+    return fields
 
 
 def _frame(sentence: Sentence, offsets: Sequence[Span], frame: Frame) -> dict[str, Any]:
-    tags = bio.to_tags(frame, len(sentence))
-    arguments: Any = [_argument(sentence, offsets, argument) for argument in frame.arguments]
-    fields = shapes.Frame(
-        verb=sentence.words[frame.predicate],
-        index=frame.predicate,
-        score=_rounded(frame.score),
-        sense=frame.roleset,
-        lemma=frame.lemma if frame.pos else None,
-        pos=frame.pos,
-        gloss=frame.gloss if frame.pos else None,
-        happened=_rounded(frame.happened),
-        approximate=frame.approximate or None,
-        description=_describe(sentence.words, tags),
-        tags=tags,
-        arguments=arguments,
-    )
-    return _known(fields)
+    fields: dict[str, Any] = {"verb": sentence.words[frame.predicate], "index": frame.predicate}
+    if frame.score is not None:
+        fields["score"] = round(frame.score, 4)
+    if roleset := frame.roleset:
+        fields["sense"] = roleset
+    if frame.pos:
+        if frame.lemma is not None:
+            fields["lemma"] = frame.lemma
+        fields["pos"] = frame.pos
+        if frame.gloss is not None:
+            fields["gloss"] = frame.gloss
+    if frame.happened is not None:
+        fields["happened"] = round(frame.happened, 4)
+    if frame.approximate:
+        fields["approximate"] = True
+    tags, tagged = bio.tags_and_pieces(frame, len(sentence.words))
+    fields["description"], fields["tags"] = _describe(sentence.words, tagged), tags
+    fields["arguments"] = [_argument(sentence, offsets, one) for one in frame.arguments]
+    return fields
 
 
 def to_answer(sentence: Sentence) -> dict[str, Any]:
     """A `shapes.Sentence`, without the fields that are not known."""
     offsets = sentence.offsets or spaced_offsets(sentence.words)
-    return {
-        **({} if sentence.id is None else {"id": sentence.id}),
-        "words": list(sentence.words),
-        "offsets": [list(offset) for offset in offsets],
-        "verbs": [_frame(sentence, offsets, frame) for frame in sentence.frames],
-        **({} if sentence.names is None else {"names": [n._asdict() for n in sentence.names]}),
-    }
+    answer = {} if sentence.id is None else {"id": sentence.id}
+    answer["words"], answer["offsets"] = list(sentence.words), [*map(list, offsets)]
+    answer["verbs"] = [_frame(sentence, offsets, frame) for frame in sentence.frames]
+    if sentence.names is not None:
+        answer["names"] = [name._asdict() for name in sentence.names]
+    return answer
 
 
 def _read_frame(record: dict[str, Any], words: Sequence[str]) -> Frame:
@@ -90,7 +84,7 @@ def _read_frame(record: dict[str, Any], words: Sequence[str]) -> Frame:
         raise SrlError(f'{len(words)} "words" but {len(tags)} "tags"')
     pieces = bio.from_tags(tags or ())
     # The description shows that the tags are the model's, so the arguments are what was edited.
-    are_tags_stale = tags is not None and record.get("description") == _describe(words, tags)
+    are_tags_stale = tags is not None and record.get("description") == _describe(words, pieces)
     if "arguments" in record or tags is None:
         pieces = [piece for piece in pieces if roles.is_verb(piece.role)] + [
             Argument(
@@ -180,7 +174,10 @@ def read(lines: Iterable[Line], on_error: OnError = None) -> Iterator[Sentence]:
             on_error(error)
             continue
         with line.blamed():
-            members = optional_field(record, "sentences", [dict])
+            # `allennlp evaluate --predictions-output-file` writes a batch's answers a line.
+            members = optional_field(
+                record, "answer" if "answer" in record else "sentences", [dict]
+            )
             items = [record] if members is None else members
             sentences = [_read_sentence(item, line.place) for item in items]
         yield from sentences

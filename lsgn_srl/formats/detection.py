@@ -41,7 +41,7 @@ def json_format(record: dict[str, Any]) -> str | None:
         isinstance(record.get(k), list) for k in (*offsets.SPAN_KEYS, "arguments")
     ):
         return "offsets"
-    return "json" if record.keys() & {"words", "sentences", "error"} else None
+    return "json" if record.keys() & {"words", "sentences", "error", "answer"} else None
 
 
 def _numbered_format(text: str) -> str | None:

@@ -8,6 +8,8 @@ from contextlib import contextmanager, suppress
 from itertools import chain, dropwhile
 from typing import Any
 
+import msgspec
+
 from lsgn_srl.io import limits
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.io.files import Line
@@ -29,6 +31,7 @@ def _finite(text: str) -> float:
 
 
 _DECODER = json.JSONDecoder(parse_constant=_refuse_constant, parse_float=_finite)
+_ENCODER = msgspec.json.Encoder(enc_hook=str)
 
 
 @contextmanager
@@ -119,9 +122,12 @@ def _not_too_deep(value: Any) -> Any:
 
 
 def dump_line(value: object) -> str:
-    """Readable text, but for half a surrogate pair, which UTF-8 cannot hold."""
-    text = json.dumps(value, ensure_ascii=False, default=str)
-    return SURROGATE.sub(lambda match: f"\\u{ord(match[0]):04x}", text) + "\n"
+    """Readable text, but for half a surrogate pair, which UTF-8 cannot hold and msgspec refuses."""
+    try:
+        return msgspec.json.format(_ENCODER.encode(value), indent=0).decode() + "\n"
+    except UnicodeEncodeError:
+        text = json.dumps(value, ensure_ascii=False, default=str)
+        return SURROGATE.sub(lambda match: f"\\u{ord(match[0]):04x}", text) + "\n"
 
 
 def _fits(value: object, shape: Any) -> bool:

@@ -1,6 +1,7 @@
 """Many cores and machines, on Ray Data."""
 
 import logging
+import math
 import os
 import secrets
 import site
@@ -129,6 +130,23 @@ def _cluster(ray: Any, address: str) -> Iterator[None]:
         ray.shutdown()
 
 
+def _shares(
+    resources: Mapping[str, float], workers: int | None, threads: int, on_gpus: bool
+) -> tuple[int, float]:
+    """How many workers to run, and each one's share of a GPU.
+
+    One worker cannot keep a GPU busy, since most of its time goes to Python.
+    """
+    room, gpus = int(resources.get("CPU", 0) // threads), int(resources.get("GPU", 0))
+    if on_gpus and not gpus:
+        raise SrlError("Ray sees no GPU")
+    if room < (workers or 1):
+        raise SrlError(f"a worker takes {threads} core(s), and Ray has room for {room} of them")
+    count = workers or (min(gpus, room) if on_gpus else room)
+    # Ray counts in ten-thousandths, and must not round a share up.
+    return count, 10_000 // math.ceil(count / gpus) / 10_000 if on_gpus else 0
+
+
 def do_parts(
     job: PartedJob,
     numbers: Sequence[int],
@@ -153,10 +171,7 @@ def do_parts(
     settings = replace(settings, threads=threads, device="cuda" if on_gpus else "cpu")
     with _cluster(ray, address) if address else _local_ray(ray, (workers or 1) * threads, gpu):
         resources = ray.cluster_resources()
-        room = int(resources.get("GPU", 0) if on_gpus else resources.get("CPU", 0) // threads)
-        if room < (workers or 1):
-            kind = "GPU" if on_gpus else f"{threads} core(s)"
-            raise SrlError(f"a worker takes one {kind}, and Ray has room for {room} of them")
+        count, gpu_share = _shares(resources, workers, threads, on_gpus)
         context = ray.data.DataContext.get_current()
         context.enable_progress_bars = context.print_on_execution_start = False
         logging.getLogger("ray.data").setLevel(logging.ERROR)
@@ -165,9 +180,9 @@ def do_parts(
             _PartWorker,
             fn_constructor_args=(job, settings),
             batch_size=1,
-            compute=ray.data.ActorPoolStrategy(size=min(workers or room, len(numbers))),
+            compute=ray.data.ActorPoolStrategy(size=min(count, len(numbers))),
             num_cpus=threads,
-            num_gpus=int(on_gpus),
+            num_gpus=gpu_share,
         )
         for batch in done.iter_batches(batch_size=None, prefetch_batches=0):
             for number, fault in zip(batch["number"].tolist(), batch["fault"], strict=True):

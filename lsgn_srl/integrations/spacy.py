@@ -232,7 +232,7 @@ def _examples(doc: Doc, sentences: list[list[int]], language: str) -> list[Examp
     language = language_of(text) if language == DETECTED else language
     offsets = [structures.Span(token.idx, token.idx + len(token)) for token in doc]
     return [
-        Example(sentence_at(text, [offsets[i] for i in own]), language=language)
+        Example(sentence_at(text, [offsets[i] for i in own]), language=language, wants_vectors=True)
         for own in sentences
     ]
 

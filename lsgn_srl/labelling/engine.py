@@ -1,6 +1,6 @@
 """Running a backend over a stream, in batches of like length, with the order restored."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from dataclasses import replace
 from itertools import islice
 from typing import Any, TypeVar
@@ -119,7 +119,7 @@ class Engine:
         return list(map(self.shown, examples, self.read(examples)))
 
     def windows(
-        self, items: Iterable[Item | None], examples_of: Callable[[Item], Sequence[Example]]
+        self, items: Iterable[Item | None], examples_of: Callable[[Item], Sequence[Sized]]
     ) -> Iterator[list[Item]]:
         """As many items at a time as are sorted together. A ``None`` ends a window early."""
         window: list[Item] = []

@@ -10,7 +10,7 @@ import onnxruntime
 from tokenizers import Tokenizer
 
 from lsgn_srl import bundled
-from lsgn_srl.decoding.span_graph.decoder import decode_graph
+from lsgn_srl.decoding.span_graph.decoder import VECTORS, decode_graph
 from lsgn_srl.decoding.span_graph.inputs import Arrays, GraphSettings, graph_inputs, graph_overrides
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.labelling.export_format import (
@@ -22,20 +22,15 @@ from lsgn_srl.labelling.export_format import (
 )
 from lsgn_srl.labelling.memory import room_for
 from lsgn_srl.labelling.settings import Settings
-from lsgn_srl.labelling.word_pieces import WordPieces, padded
+from lsgn_srl.labelling.word_pieces import WordPieces
 from lsgn_srl.language.spelling import normalize
 from lsgn_srl.structures.example import Example
 from lsgn_srl.structures.reading import Reading
 
 
 def network_inputs(pieces: WordPieces, graph: GraphSettings, examples: Sequence[Example]) -> Arrays:
-    windows = [pieces.windows([*map(normalize, example.sentence.words)]) for example in examples]
-    shape = max(len(w.pieces) for w in windows), max(len(row) for w in windows for row in w.pieces)
-    return {
-        "pieces": padded([w.pieces for w in windows], *shape),
-        "owners": padded([w.owners for w in windows], *shape),
-        **graph_inputs(graph, examples),
-    }
+    words = pieces.arrays([example.sentence.words for example in examples])
+    return words | graph_inputs(graph, examples)
 
 
 def open_session(
@@ -96,8 +91,16 @@ class OnnxBackend:
     def length(self, example: Example) -> int:
         return self._pieces.count([*map(normalize, example.sentence.words)])
 
+    def prepare(self, examples: Sequence[Example]) -> Arrays:
+        return network_inputs(self._pieces, self._graph, examples)
+
+    def run(self, inputs: Arrays, with_vectors: bool) -> Arrays:
+        names = [name for name in self._outputs if with_vectors or name != VECTORS]
+        arrays = self._session.run(names, {name: inputs[name] for name in self._inputs})
+        return dict(zip(names, arrays, strict=True))
+
     def label(self, examples: Sequence[Example]) -> list[Reading]:
-        inputs = network_inputs(self._pieces, self._graph, examples)
+        inputs = self.prepare(examples)
         with room_for(examples):
-            arrays = self._session.run(self._outputs, {name: inputs[name] for name in self._inputs})
-        return decode_graph(self._graph, dict(zip(self._outputs, arrays, strict=True)), examples)
+            outputs = self.run(inputs, any(example.wants_vectors for example in examples))
+        return decode_graph(self._graph, outputs, examples)

@@ -52,7 +52,7 @@ class Section(NamedTuple):
 
     @property
     def examples(self) -> list[Example]:
-        return [Example(located.sentence) for located in self.sentences.values()]
+        return [Example(one.sentence, wants_vectors=True) for one in self.sentences.values()]
 
 
 def split(engine: Engine, document: Document, report: Report) -> Iterator[Section]:
@@ -88,9 +88,11 @@ def read_sections(
 ) -> Iterator[tuple[Section, list[Reading]]]:
     """Many short documents share their batches."""
     found = (section for document in documents for section in split(engine, document, report))
-    for window in engine.windows(found, lambda section: section.examples):
+    for window in engine.windows(
+        found, lambda section: [one.sentence for one in section.sentences.values()]
+    ):
         examples = [
-            Example(located.sentence, least_role_score=least_role_score)
+            Example(located.sentence, least_role_score=least_role_score, wants_vectors=True)
             for section in window
             for located in section.sentences.values()
         ]

@@ -35,7 +35,11 @@ def cut(example: Example, longest: int) -> list[Stretch]:
     stretches = []
     for seen, owned in overlapping(len(words), longest):
         predicates = given and tuple(p - seen.start for p in given if owned.covers(p))
-        part = Example(Sentence(words[seen.start : seen.end]), predicates=predicates)
+        part = Example(
+            Sentence(words[seen.start : seen.end]),
+            predicates=predicates,
+            wants_vectors=example.wants_vectors,
+        )
         stretches.append(Stretch(part, seen.start, slice(*(end - seen.start for end in owned))))
     return stretches
 

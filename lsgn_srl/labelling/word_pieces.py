@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import NamedTuple
+from itertools import chain
+from typing import Any, NamedTuple
 
 import numpy
 from numpy.typing import NDArray
 
+from lsgn_srl.language.spelling import normalize
 from lsgn_srl.structures import Span
 
 _CACHED_WORDS = 100_000
@@ -67,6 +70,8 @@ class WordPieces:
         if len(self._cache) > _CACHED_WORDS:
             self._cache = {}  # Another thread may still be reading the old one.
         cache, settings = self._cache, self.settings
+        with suppress(KeyError):
+            return [cache[word] for word in words]
         if new := [word for word in words if word not in cache]:
             for word, pieces in zip(new, self._encode([*map(self._as_text, new)]), strict=True):
                 cache[word] = pieces[: settings.max_word_pieces] or [settings.unknown]
@@ -77,7 +82,7 @@ class WordPieces:
 
     def windows(self, words: Sequence[str]) -> Windows:
         split = self._split(words)
-        pieces = [piece for word in split for piece in word]
+        pieces = list(chain.from_iterable(split))
         owners = [index for index, word in enumerate(split) for _ in word]
         opening, closing, found = self.settings.opening, self.settings.closing, Windows([], [])
         for seen, read in overlapping(len(pieces), self.settings.room):
@@ -85,6 +90,17 @@ class WordPieces:
             unread = len(opening) + read.start - seen.start
             found.owners.append([-1] * unread + owners[read.start : read.end])
         return found
+
+    def arrays(self, batch: Sequence[Sequence[str]]) -> dict[str, NDArray[Any]]:
+        """``pieces`` and ``owners``, (batch, windows, pieces), and the ``mask`` of the words."""
+        found = [self.windows([*map(normalize, words)]) for words in batch]
+        shape = max(len(w.pieces) for w in found), max(len(row) for w in found for row in w.pieces)
+        lengths = numpy.array([len(words) for words in batch])
+        return {
+            "pieces": padded([w.pieces for w in found], *shape),
+            "owners": padded([w.owners for w in found], *shape),
+            "mask": numpy.arange(lengths.max()) < lengths[:, None],
+        }
 
 
 def padded(batch: Sequence[Sequence[list[int]]], windows: int, pieces: int) -> NDArray[numpy.int64]:

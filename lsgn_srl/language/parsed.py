@@ -52,7 +52,11 @@ class Parsed:
         return not any(word.islower() and len(word) > 3 for word in self.words)
 
     def dependents(self, word: int, *relations: str) -> list[int]:
-        return [child for child in self.children[word] if self.relations[child] in relations]
+        found = []
+        for child in self.children[word]:  # Most words have none, and a comprehension costs a call.
+            if self.relations[child] in relations:
+                found.append(child)
+        return found
 
     def words_under(self, word: int, *relations: str) -> list[str]:
         return [self.lower[c] for c in self.children[word] if self.relations[c] in relations]

@@ -36,6 +36,7 @@ def plain_letters(text: str) -> str:
     return unicodedata.normalize("NFC", text.translate(_PLAIN))
 
 
+@lru_cache(maxsize=50_000)
 def normalize(word: str) -> str:
     if word.isalnum() and word.isascii():
         return word

@@ -10,10 +10,11 @@ from threading import Lock
 from typing import Any
 
 from lsgn_srl.io.errors import SrlError
+from lsgn_srl.io.safe_text import encodable
 from lsgn_srl.language.blocks import plain_blocks
 from lsgn_srl.language.by_code import rules_for
 from lsgn_srl.language.detection import DETECTED, language_of
-from lsgn_srl.language.spelling import CITATION, SURROGATE
+from lsgn_srl.language.spelling import CITATION
 from lsgn_srl.structures import Sentence, Span
 from lsgn_srl.structures.example import Example
 
@@ -25,8 +26,10 @@ _STRETCH = 50_000
 _MOST_STRINGS = 200_000
 # spaCy leaves these stuck to their neighbours: "in 1132.[4]", "hotel!The", "in 2019.It".
 _OWN_WORD = re.compile(
-    rf"(?<=[.!?\]\"”]){CITATION}|(?<=[a-z]{{2}})[!?]+(?=[A-Z][a-z]*\s)|(?<=\w\d)\.(?=[A-Z][a-z]+\s)"
+    rf"(?=[\[!?.])(?:(?<=[.!?\]\"”]){CITATION}|(?<=[a-z]{{2}})[!?]+(?=[A-Z][a-z]*\s)"
+    r"|(?<=\w\d)\.(?=[A-Z][a-z]+\s))"
 )
+_RUN = re.compile(r"\S+")
 # For languages without spaces: what to install, and how spaCy is told to use it.
 _WORD_FINDERS: dict[str, tuple[str, dict[str, Any]]] = {
     "zh": ("jieba", {"nlp": {"tokenizer": {"segmenter": "jieba"}}}),
@@ -79,7 +82,8 @@ class Splitter:
         self._nlp = self._blank()
         self._nlp.vocab.lex_attr_getters = {}  # Shapes and prefixes of new words are never read.
         tokenizer = self._nlp.tokenizer
-        if hasattr(tokenizer, "token_match"):
+        self._has_spaces, self._runs = hasattr(tokenizer, "token_match"), dict[str, list[Span]]()
+        if self._has_spaces:
             match = tokenizer.token_match or (lambda _: None)
             tokenizer.token_match = lambda word: len(word) > _LONGEST_SPLIT or match(word)
 
@@ -95,17 +99,32 @@ class Splitter:
         splitter = self.suited_to(text)
         return (Example(one, language=splitter.language) for one in splitter.each_sentence(text))
 
+    def _tokens(self, text: str) -> list[Span]:
+        places = self._nlp.tokenizer(text).to_array(["IDX", "LENGTH"]).cumsum(1).tolist()
+        return [Span(start, end) for start, end in places if not text[start:end].isspace()]
+
+    def _by_runs(self, text: str) -> list[Span]:
+        """spaCy's rules never look past a space, and its own cache stops at the first "don't"."""
+        found, known = [], self._runs
+        for match in _RUN.finditer(text):
+            if (parts := known.get(run := match[0])) is None:
+                parts = known[run] = self._tokens(run)
+            start = match.start()
+            for first, last in parts:
+                found.append(Span(start + first, start + last))
+        return found
+
     def words(self, text: str) -> list[Span]:
         """Where each word lies."""
         own = [match.span() for match in _OWN_WORD.finditer(text)]
-        rest = _OWN_WORD.sub(lambda match: " " * len(match[0]), SURROGATE.sub("\ufffd", text))
+        rest = encodable(text)
+        if own:
+            rest = _OWN_WORD.sub(lambda match: " " * len(match[0]), rest)
         with self._lock:
-            if len(self._nlp.vocab.strings) > _MOST_STRINGS:
+            if len(self._nlp.vocab.strings) + len(self._runs) > _MOST_STRINGS:
                 self._start()
-            places = [(token.idx, token.idx + len(token)) for token in self._nlp.tokenizer(rest)]
-        return [
-            Span(a, b) for a, b in sorted([p for p in places if rest[p[0] : p[1]].strip()] + own)
-        ]
+            found = self._by_runs(rest) if self._has_spaces else self._tokens(rest)
+        return sorted([*found, *map(Span._make, own)]) if own else found
 
     def sentence(self, text: str) -> Sentence:
         """The whole text as one sentence."""
@@ -153,4 +172,4 @@ def _bounds_in_block(text: str, offsets: Sequence[Span], language: str) -> list[
 
 
 def sentence_at(text: str, offsets: Sequence[Span]) -> Sentence:
-    return Sentence(tuple(text[a:b] for a, b in offsets), offsets=tuple(offsets), text=text)
+    return Sentence(tuple([text[a:b] for a, b in offsets]), offsets=tuple(offsets), text=text)

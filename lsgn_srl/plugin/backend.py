@@ -15,9 +15,11 @@ from lsgn_srl.labelling.memory import room_for
 from lsgn_srl.labelling.settings import Settings
 from lsgn_srl.plugin.archives.loading import load_folder
 from lsgn_srl.plugin.dataset_readers.readers import CorpusReader
+from lsgn_srl.plugin.dataset_readers.transformer_indexer import TransformerIndexer
 from lsgn_srl.plugin.models.base import SrlModel
 from lsgn_srl.plugin.modules.adapters import merge_adapters
 from lsgn_srl.plugin.modules.int8_layers import quantize
+from lsgn_srl.plugin.modules.transfer import on_device
 from lsgn_srl.structures.example import Example
 from lsgn_srl.structures.reading import Reading
 
@@ -33,7 +35,7 @@ class TorchBackend:
         self.gives_word_classes, self.language = model.gives_word_classes, reader.language
         self.batch_tokens = _CPU_TOKENS if model.device.type == "cpu" else _GPU_TOKENS
         self.longest_stretch = model.longest_stretch
-        self._lock = RLock()  # Hugging Face's tokenizers refuse a second thread.
+        self._tokenizing = RLock()  # Hugging Face's tokenizers refuse a second thread.
 
     @classmethod
     def open(cls, folder: Path, settings: Settings) -> "TorchBackend":
@@ -58,19 +60,38 @@ class TorchBackend:
     def __reduce__(self) -> tuple[Any, ...]:
         return TorchBackend, (self.model, self.reader, self._half)
 
+    def prepare(self, examples: Sequence[Example]) -> dict[str, Any]:
+        """A lone transformer takes the arrays that an export does, with no `Instance` between."""
+        indexers = self.reader.token_indexers
+        if [type(indexer) for indexer in indexers.values()] != [TransformerIndexer]:
+            with self._tokenizing:
+                tokens = self.reader.batch(examples, self.model.vocab).get("tokens", {})
+            return move_to_device(tokens, self.model.device)
+        [(name, indexer)] = indexers.items()
+        with self._tokenizing:
+            arrays = indexer.word_pieces.arrays([example.sentence.words for example in examples])
+        pieces = torch.from_numpy(arrays.pop("pieces"))  # They stay on the host: see `Layout.of`.
+        return {name: {"pieces": pieces, **on_device(arrays, self.model.device)}}
+
     @torch.no_grad()
     def score(self, examples: Sequence[Example]) -> Any:
         """The model's own scores for one batch."""
-        with self._lock, torch.autocast("cuda") if self._half else nullcontext():
-            tokens = self.reader.batch(examples, self.model.vocab).get("tokens", {})
-            return self.model.score(move_to_device(tokens, self.model.device), examples)
+        tokens = self.prepare(examples)
+        with torch.autocast("cuda") if self._half else nullcontext():
+            return self.model.score(tokens, examples)
+
+    def raw_scores(self, example: Example) -> dict[str, Any]:
+        if not len(example):
+            raise SrlError("a sentence without words has no scores")
+        with room_for([example]):
+            return self.model.raw_scores(self.score([example]), example)
 
     def length(self, example: Example) -> int:
         return len(example)
 
     @torch.no_grad()
     def label(self, examples: Sequence[Example]) -> list[Reading]:
-        with self._lock, room_for(examples):
+        with room_for(examples):
             return self.model.read(self.score(examples), examples)
 
 

@@ -4,7 +4,7 @@ import inspect
 import sys
 import tarfile
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -79,10 +79,25 @@ def _archive_whole(wrapped: Callable[..., str], _: Any, args: Any, kwargs: Any) 
     return str(target)
 
 
+def _counting_groups(wrapped: Callable[..., Any], trainer: Any, args: Any, kwargs: Any) -> Any:
+    """Notes how many batches are being accumulated. An epoch's last group can be short."""
+    util = import_module("allennlp.common.util")
+    groups_of = util.lazy_groups_of
+
+    def counted(batches: Any, size: int) -> Iterator[list[Any]]:
+        for group in groups_of(batches, size):
+            trainer._batches_in_group = len(group)
+            yield group
+
+    own = SimpleNamespace(**vars(util) | {"lazy_groups_of": counted})
+    with patch("allennlp.training.gradient_descent_trainer.common_util", own):
+        return wrapped(*args, **kwargs)
+
+
 def _divided_loss(wrapped: Callable[..., bool], _: Any, args: Any, kwargs: Any) -> bool:
     """Under ``use_amp``, AllenNLP does not divide by the number of accumulated batches."""
     trainer, outputs, *rest = args
-    loss = outputs["loss"] / trainer._num_gradient_accumulation_steps
+    loss = outputs["loss"] / trainer._batches_in_group
     return wrapped(trainer, {**outputs, "loss": loss}, *rest, **kwargs)
 
 
@@ -126,6 +141,11 @@ def apply() -> None:
         "allennlp.training.callbacks.backward",
         "MixedPrecisionBackwardCallback.on_backward",
         _divided_loss,
+    )
+    _wrap_on_import(
+        "allennlp.training.gradient_descent_trainer",
+        "GradientDescentTrainer._train_epoch",
+        _counting_groups,
     )
     _wrap_on_import(
         "allennlp.commands.predict", "_PredictManager._get_json_data", _numbered_requests

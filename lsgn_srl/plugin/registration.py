@@ -27,5 +27,6 @@ for _module in (
     "models.predicate_detector",
     "models.span_graph",
     "predictors.predictor",
+    "borrowed",
 ):
     import_module(f"lsgn_srl.plugin.{_module}")

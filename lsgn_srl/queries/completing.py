@@ -91,7 +91,7 @@ class _Older:
             **{name: self._party(number) for number, name in enumerate(PARTIES)},
             "action": f"coalesce({cell('lemma')}, lower({cell('predicate')}))",
             "stance": stance,
-            "event_id": f"left(md5(concat_ws(chr(31), {place})), 20)",
+            "event_id": f"'e' || left(md5(concat_ws(chr(31), {place})), 18)",
         }
 
 

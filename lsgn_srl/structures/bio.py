@@ -8,14 +8,20 @@ from lsgn_srl.structures.sentence import Argument, Frame
 OUTSIDE = "O"
 
 
-def to_tags(frame: Frame, length: int) -> list[str]:
+def tags_and_pieces(frame: Frame, length: int) -> tuple[list[str], list[Argument]]:
     """Tags cannot nest: of spans that overlap, the verb is kept, then the first and widest."""
-    tags = [OUTSIDE] * length
+    tags, tagged = [OUTSIDE] * length, []
     for piece in frame.verb + frame.arguments:
-        if tags[piece.start : piece.end].count(OUTSIDE) == piece.end - piece.start:
-            tags[piece.start : piece.end] = [f"I-{piece.role}"] * (piece.end - piece.start)
-            tags[piece.start] = f"B-{piece.role}"
-    return tags
+        start, end = piece.start, piece.end
+        if tags[start:end].count(OUTSIDE) == end - start:
+            tags[start:end] = ["I-" + piece.role] * (end - start)
+            tags[start] = "B-" + piece.role
+            tagged.append(piece)
+    return tags, tagged
+
+
+def to_tags(frame: Frame, length: int) -> list[str]:
+    return tags_and_pieces(frame, length)[0]
 
 
 def from_tags(tags: Sequence[str]) -> list[Argument]:

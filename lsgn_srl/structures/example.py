@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from lsgn_srl.structures.sentence import Sentence
+from lsgn_srl.structures.sentence import Argument, Sentence
 
 
 @dataclass(frozen=True)
@@ -15,11 +15,15 @@ class Example:
     predicates: tuple[int, ...] | None = None
     #: Asks a span graph for each pair of a predicate and a span in which a role scores more.
     least_role_score: float | None = None
+    #: For an interpreter: the predicate and the argument whose choice is to be explained.
+    focus: tuple[int, Argument] | None = None
+    #: Whether its reading is to have its word vectors.
+    wants_vectors: bool = False
     #: That of the text that it was cut from, where that was detected.
     language: str | None = None
 
     def __len__(self) -> int:
-        return len(self.sentence)
+        return len(self.sentence.words)
 
     @property
     def known_predicates(self) -> tuple[int, ...]:

@@ -77,9 +77,17 @@ def head_of(start: int, end: int, tree: WordTree) -> int:
 
     A model's tree can give a span several roots, or through a cycle none.
     """
-    words = range(start, end)
-    roots = [word for word in words if not start <= tree.parents[word] < end] or words
-    return next((root for root in roots if tree.tags[root] not in _FUNCTION_TAGS), roots[0])
+    if end - start == 1:
+        return start
+    (parents, _, tags), first_root = tree, None
+    for word in range(start, end):
+        if not start <= parents[word] < end:
+            if tags[word] not in _FUNCTION_TAGS:
+                return word
+            first_root = word if first_root is None else first_root
+    if first_root is not None:
+        return first_root
+    return next((word for word in range(start, end) if tags[word] not in _FUNCTION_TAGS), start)
 
 
 def chances(sentence: Sentence) -> dict[int, float]:

@@ -193,7 +193,7 @@ def test_mixed_precision_averages_accumulated_batches():
         types.SimpleNamespace(scale=lambda loss: loss),
         torch.ones(1, requires_grad=True),
     )
-    trainer = types.SimpleNamespace(_scaler=scaler, _num_gradient_accumulation_steps=4)
+    trainer = types.SimpleNamespace(_scaler=scaler, _batches_in_group=4)
     for _ in range(4):
         MixedPrecisionBackwardCallback("").on_backward(trainer, {"loss": 3 * weight.sum()}, False)
     assert weight.grad.item() == 3

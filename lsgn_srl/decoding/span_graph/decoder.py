@@ -1,7 +1,8 @@
 """From the span graph's scores to frames, the same for every backend."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy
@@ -12,39 +13,40 @@ from lsgn_srl.decoding.span_graph.inputs import Arrays, GraphSettings
 from lsgn_srl.decoding.span_graph.span_dp import Candidate, best_arguments
 from lsgn_srl.language.english.meanings import explain, permits
 from lsgn_srl.language.english.rolesets import inventory
-from lsgn_srl.structures import Argument, Frame, Sentence, roles, trees
+from lsgn_srl.structures import Argument, Frame, roles, trees
 from lsgn_srl.structures.example import Example
 from lsgn_srl.structures.pairs import Pair
 from lsgn_srl.structures.reading import Reading
 from lsgn_srl.structures.sentence import split_roleset
 from lsgn_srl.structures.syntax import WORD_CLASSES, class_of_tag
 
+#: The largest of the outputs, which only `Example.wants_vectors` asks for.
+VECTORS = "word_vectors"
 # The roles can overturn the best sense in favour of one of the next best.
 _SENSES_WEIGHED = 3
+_RELATIONS, _TAGS = (
+    numpy.array(names, object) for names in (trees.RELATION_NAMES, trees.TAG_NAMES)
+)
 
 
-class _Predicate(NamedTuple):
-    """One slot of the predicate beam."""
+class _Sense(NamedTuple):
+    """What a roleset gives each frame that has it."""
 
-    position: int
-    confidence: float
-    offers: Sequence[Candidate]
-    sense_scores: Sequence[float]
-    word_class: str | None
-    happened: float | None
+    lemma: str | None = None
+    sense: str | None = None
+    gloss: str | None = None
 
 
-def _tree(outputs: Arrays, row: int, length: int) -> trees.WordTree | None:
+def _trees(outputs: Arrays, lengths: Sequence[int]) -> Sequence[trees.WordTree | None]:
     if "parents" not in outputs:
-        return None
-    parents, relations, tags = (
-        outputs[name][row, :length].tolist() for name in trees.WordTree._fields
-    )
-    return trees.WordTree(
-        [-1 if parent == word else parent for word, parent in enumerate(parents)],
-        [trees.RELATION_NAMES[relation] for relation in relations],
-        [trees.TAG_NAMES[tag] for tag in tags],
-    )
+        return [None] * len(lengths)
+    own = outputs["parents"] == numpy.arange(outputs["parents"].shape[1])
+    parents = numpy.where(own, -1, outputs["parents"]).tolist()
+    relations, tags = _RELATIONS[outputs["relations"]].tolist(), _TAGS[outputs["tags"]].tolist()
+    return [
+        trees.WordTree(parents[row][:length], relations[row][:length], tags[row][:length])
+        for row, length in enumerate(lengths)
+    ]
 
 
 def _probabilities(scores: NDArray[Any]) -> NDArray[Any]:
@@ -72,38 +74,45 @@ def _offers(settings: GraphSettings, outputs: Arrays) -> dict[tuple[int, int], l
     scores = outputs["pair_scores"] - numpy.float32(settings.null_score)  # (pairs, roles)
     probabilities = _probabilities(scores)
     pair, role = (scores > 0).nonzero()
-    columns = outputs["pairs"][pair], role, scores[pair, role], probabilities[pair, role]
+    rows, slots, starts, ends = outputs["pairs"][pair].T.tolist()
+    names = map(settings.roles.__getitem__, role.tolist())
+    columns = starts, ends, names, scores[pair, role].tolist(), probabilities[pair, role].tolist()
     offers = defaultdict(list)
-    for (row, slot, start, end), label, score, probability in zip(
-        *(column.tolist() for column in columns), strict=True
-    ):
-        offers[row, slot].append(Candidate(start, end, settings.roles[label], score, probability))
+    for place, offer in zip(zip(rows, slots, strict=True), map(Candidate, *columns), strict=True):
+        offers[place].append(offer)
     return offers
 
 
 def _sense_and_arguments(
-    settings: GraphSettings, names: Sequence[str], predicate: _Predicate
+    settings: GraphSettings,
+    names: Sequence[str],
+    scores: Sequence[float],
+    offers: Sequence[Candidate],
 ) -> tuple[str, list[Candidate]]:
     """The roleset and arguments of the highest total score, with no role that the roleset lacks."""
-    scored = [
-        (score + settings.unseen_roleset_bonus * (name not in settings.trained_rolesets), name)
-        for score, name in zip(predicate.sense_scores, names, strict=False)
-    ]
-    ranked = sorted(scored, key=lambda pair: -pair[0])
+    if bonus := settings.unseen_roleset_bonus:
+        trained = settings.trained_rolesets
+        scores = [s + bonus * (n not in trained) for s, n in zip(scores, names, strict=False)]
+    ranked = sorted(range(len(names)), key=scores.__getitem__, reverse=True) if names[1:] else [0]
     weighed = []
-    for score, name in ranked[:_SENSES_WEIGHED]:
-        offers = [c for c in predicate.offers if not settings.propbank or permits(name, c.role)]
-        chosen = best_arguments(offers, unique_core_roles=settings.unique_core_roles)
-        weighed.append((score + sum(candidate.score for candidate in chosen), name, chosen))
-        if len(offers) == len(predicate.offers):
-            break  # A lesser sense cannot allow more.
+    for option in ranked[:_SENSES_WEIGHED]:
+        name = names[option]
+        allowed = [c for c in offers if permits(name, c.role)] if settings.propbank else offers
+        chosen = best_arguments(allowed, unique_core_roles=settings.unique_core_roles)
+        is_last = len(allowed) == len(offers)  # A lesser sense cannot allow more.
+        if is_last and not weighed:
+            return name, chosen
+        weighed.append((scores[option] + sum(c.score for c in chosen), name, chosen))
+        if is_last:
+            break
     return max(weighed, key=lambda entry: entry[0])[1:]
 
 
-def _verb(index: int, particles: Sequence[Candidate]) -> tuple[Argument, ...]:
+@lru_cache(maxsize=4096)
+def _verb(index: int, *particles: tuple[int, int]) -> tuple[Argument, ...]:
     """Pieces that touch are joined. The first is V and the others are C-V, as in the corpora."""
     runs: list[list[int]] = []
-    for start, end in sorted([(index, index + 1), *((c.start, c.end) for c in particles)]):
+    for start, end in sorted([(index, index + 1), *particles]):
         if runs and runs[-1][1] == start:
             runs[-1][1] = end
         else:
@@ -114,69 +123,97 @@ def _verb(index: int, particles: Sequence[Candidate]) -> tuple[Argument, ...]:
     )
 
 
+@lru_cache(maxsize=50_000)
+def _sense(roleset: str | None, propbank: bool) -> _Sense:
+    known = inventory().get(roleset) if propbank else None
+    return (
+        _Sense(**split_roleset(roleset), gloss=known and known.gloss or None)
+        if roleset
+        else _Sense()
+    )
+
+
 def _frame(
-    settings: GraphSettings, sentence: Sentence, tree: trees.WordTree | None, predicate: _Predicate
+    settings: GraphSettings,
+    words: Sequence[str],
+    tree: trees.WordTree | None,
+    offers: Sequence[Candidate],
+    position: int,
+    score: float,
+    sense_scores: Sequence[float],
+    word_class: str | None,
+    happened: float | None,
 ) -> Frame:
+    if tree and not word_class:
+        word_class = class_of_tag(tree.tags[position])
     senses, roleset = settings.senses, None
     if senses is None:
-        chosen = best_arguments(predicate.offers, unique_core_roles=settings.unique_core_roles)
+        chosen = best_arguments(offers, unique_core_roles=settings.unique_core_roles)
     else:
-        names = senses.names(sentence.words, predicate.position) or [
-            senses.guess(sentence.words[predicate.position], predicate.word_class)
-        ]
-        roleset, chosen = _sense_and_arguments(settings, names, predicate)
-    known = inventory().get(roleset) if settings.propbank else None
-    arguments = []
+        names = senses.names(words, position) or [senses.guess(words[position], word_class)]
+        roleset, chosen = _sense_and_arguments(settings, names, sense_scores, offers)
+    arguments, particles = [], []
     for start, end, role, _, probability in chosen:
-        if role != roles.PARTICLE:
-            meanings = explain(roleset, role) if settings.propbank else (None, None)
-            head = trees.head_of(start, end, tree) if tree else None
-            arguments.append(Argument(role, start, end, probability, *meanings, head=head))
+        score = max(score, probability)
+        if role == roles.PARTICLE:
+            particles.append((start, end))
+            continue
+        meaning, verbnet = explain(roleset, role) if settings.propbank else (None, None)
+        head = trees.head_of(start, end, tree) if tree else None
+        arguments.append(Argument(role, start, end, probability, meaning, verbnet, head))
+    lemma, sense, gloss = _sense(roleset, settings.propbank)
+    happened = happened if word_class in ("verb", None) else None
+    verb = _verb(position, *particles)
     return Frame(
-        predicate.position,
-        tuple(arguments),
-        _verb(predicate.position, [c for c in chosen if c.role == roles.PARTICLE]),
-        **(split_roleset(roleset) if roleset else {}),
-        score=max([predicate.confidence, *(candidate.probability for candidate in chosen)]),
-        pos=predicate.word_class,
-        gloss=known.gloss if known and known.gloss else None,
-        happened=predicate.happened if predicate.word_class in ("verb", None) else None,
+        position, tuple(arguments), verb, lemma, sense, score, False, word_class, gloss, happened
+    )
+
+
+def _predicates(
+    settings: GraphSettings,
+    outputs: Arrays,
+    examples: Sequence[Example],
+    offered: Iterable[tuple[int, int]],
+) -> Iterator[tuple[Any, ...]]:
+    """For each frame in reading order: its sentence and slot, and then `_frame`'s last arguments."""
+    indices = outputs["predicates"]  # (batch, slots), with -1 in an empty slot
+    confidences = outputs["predicate_probabilities"] * settings.scores_predicates
+    confidences[[settings.given(example) is not None for example in examples]] = 1.0
+    is_frame = (indices >= 0) & (confidences > 0.5)
+    is_frame[tuple(numpy.array([*offered], int).reshape(-1, 2).T)] = True
+    rows, slots = is_frame.nonzero()
+    order = numpy.lexsort((indices[rows, slots], rows))
+    rows, slots = rows[order], slots[order]
+    positions, unknown = indices[rows, slots], [None] * len(rows)
+    return zip(
+        zip(rows.tolist(), slots.tolist(), strict=True),
+        positions.tolist(),
+        confidences[rows, slots].tolist(),
+        outputs["sense_scores"][rows, slots].tolist() if "sense_scores" in outputs else unknown,
+        [WORD_CLASSES[c] for c in outputs["classes"][rows, slots].tolist()]
+        if "classes" in outputs
+        else unknown,
+        outputs["happened"][rows, positions].tolist() if "happened" in outputs else unknown,
+        strict=True,
     )
 
 
 def decode_graph(
     settings: GraphSettings, outputs: Arrays, examples: Sequence[Example]
 ) -> list[Reading]:
-    """``outputs`` is what the network's `summarise` gives."""
-    offers = _offers(settings, outputs)
-    indices = outputs["predicates"]  # (batch, slots), with -1 in an empty slot
-    confidences = outputs["predicate_probabilities"] * settings.scores_predicates
-    confidences[[settings.given(example) is not None for example in examples]] = 1.0
-    is_frame = (indices >= 0) & (confidences > 0.5)
-    for place in offers:
-        is_frame[place] = True
-
-    batch: list[list[Frame]] = [[] for _ in examples]
-    found = [_tree(outputs, row, len(example)) for row, example in enumerate(examples)]
-    for row, slot in numpy.argwhere(is_frame).tolist():
-        place, position, tree = (row, slot), int(indices[row, slot]), found[row]
-        word_class = class_of_tag(tree.tags[position]) if tree else None
-        predicate = _Predicate(
-            position,
-            float(confidences[place]),
-            offers.get(place, ()),
-            outputs["sense_scores"][place].tolist() if "sense_scores" in outputs else (),
-            WORD_CLASSES[outputs["classes"][place]] if "classes" in outputs else word_class,
-            float(outputs["happened"][row, position]) if "happened" in outputs else None,
-        )
-        batch[row].append(_frame(settings, examples[row].sentence, tree, predicate))
+    """``outputs`` is what the network's `summarise` gives, with or without the word vectors."""
     lengths = [len(example) for example in examples]
+    offers, found = _offers(settings, outputs), _trees(outputs, lengths)
+    batch: list[list[Frame]] = [[] for _ in examples]
+    for place, *details in _predicates(settings, outputs, examples, offers):
+        row, own = place[0], offers.get(place, ())
+        batch[row].append(_frame(settings, examples[row].sentence.words, found[row], own, *details))
     names = decode_names(outputs["names"], lengths) if "names" in outputs else None
     return [
         Reading(
-            tuple(sorted(batch[row], key=lambda frame: frame.predicate)),
+            tuple(batch[row]),
             found[row],
-            outputs["word_vectors"][row, : len(example)],
+            outputs[VECTORS][row, : lengths[row]] if VECTORS in outputs else None,
             names[row] if names else None,
             () if example.least_role_score is None else _pairs(settings, outputs, row),
         )

@@ -12,7 +12,7 @@ For unique core roles each ``best`` is a table over the sets of core roles used 
 
 from bisect import bisect_right
 from collections.abc import Iterable
-from itertools import pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
 from lsgn_srl.structures import roles
@@ -28,13 +28,30 @@ class Candidate(NamedTuple):
     probability: float = 1.0
 
 
+_END_AND_START, _SCORE = itemgetter(1, 0), itemgetter(3)
+
+
+def _have_a_conflict(ordered: list[Candidate], unique_core_roles: bool) -> bool:
+    reached, used = 0, []
+    for start, end, role, _, _ in ordered:
+        if start < reached or (role in used and unique_core_roles and roles.is_core(role)):
+            return True
+        reached = end
+        used.append(role)
+    return False
+
+
 def best_arguments(
     candidates: Iterable[Candidate], *, unique_core_roles: bool = False
 ) -> list[Candidate]:
-    ordered = sorted((c for c in candidates if c.score > 0), key=lambda c: (c.end, c.start))
-    claimed = [c.role for c in ordered if unique_core_roles and roles.is_core(c.role)]
-    if len({*claimed}) == len(claimed) and all(a.end <= b.start for a, b in pairwise(ordered)):
+    ordered = sorted([c for c in candidates if c.score > 0], key=_END_AND_START)
+    if not _have_a_conflict(ordered, unique_core_roles):
         return ordered  # Most frames have nothing to choose between.
+    # Most others have only two roles on one span, and the better one fits.
+    by_score = sorted(ordered, key=_SCORE)
+    favourites = sorted({c[:2]: c for c in by_score}.values(), key=_END_AND_START)
+    if not _have_a_conflict(favourites, unique_core_roles):
+        return favourites
     ends = [candidate.end for candidate in ordered]
     # Core roles used -> (total score, chosen candidates).
     best: list[dict[frozenset[str], tuple[float, tuple[Candidate, ...]]]] = [

@@ -37,7 +37,7 @@ def _announced(section: Section, send: Send) -> Iterator[Example]:
     for count, located in enumerate(section.sentences.values()):
         if count % _SENTENCES_A_REPORT == 0:
             send({"reached": section.document.shift + located.source_of(Span(0, 1)).start})
-        yield Example(located.sentence)
+        yield Example(located.sentence, wants_vectors=True)
 
 
 def page_event(parsed: Parsed, event: Event, row: Row) -> Row:

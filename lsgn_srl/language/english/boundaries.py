@@ -116,6 +116,8 @@ def sentence_starts(text: str, offsets: Sequence[Span]) -> Iterator[int]:
     words = [text[start:end] for start, end in offsets]
     start, marks_from = 0, None
     for index, word in enumerate(words):
+        if marks_from is None and word[0] not in _ENDS and words[index - 1][-1] != ".":
+            continue
         spaced = index > 0 and offsets[index - 1].end < offsets[index].start
         is_end_mark = word[0] in _ENDS and _ENDS.issuperset(word)
         if marks_from is not None:

@@ -4,7 +4,7 @@ They come from PropBank's aliases for the word's lemmas, and from the training d
 PropBank lacks: light verbs such as ``have.LV``, contractions, misspellings and a user's own senses.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
@@ -77,7 +77,7 @@ class Candidates:
             classes.setdefault((roleset, particles_of(roleset, ())), set())
 
         options = []
-        listed: Counter[str] = Counter()
+        listed: dict[str, int] = defaultdict(int)
         for (roleset, particles), found in classes.items():
             name = roleset.rpartition(".")[0]
             letters = "".join(letter for letter in CLASSES if letter in found)

@@ -5,10 +5,7 @@ Trained weights depend on every detail here, and on the tables: a change needs a
 
 import re
 import zlib
-from functools import cache, lru_cache
-
-import numpy
-from numpy.typing import NDArray
+from functools import cache
 
 from lsgn_srl.language.english.candidates import Option
 from lsgn_srl.language.english.rolesets import CLASSES, Role, Roleset, inventory
@@ -33,6 +30,7 @@ def slot_of(role: str) -> int | None:
     return SLOTS - 1 if role == roles.PARTICLE else roles.number(role)
 
 
+@cache
 def class_set(classes: str) -> int:
     return sum(1 << bit for bit, letter in enumerate(CLASSES) if letter in classes)
 
@@ -89,8 +87,7 @@ _UNKNOWN_SLOT = _hashed(["unknown role"], SLOT_FEATURES)
 _PARTICLE_SLOTS = [_hashed([name], SLOT_FEATURES) for name in ("no particle", "particle")]
 
 
-@lru_cache(maxsize=20_000)
-def roleset_features(name: str) -> NDArray[numpy.int64]:
+def roleset_features(name: str) -> list[int]:
     """The roleset's own features, then each slot's.
 
     Shape: (ROLESET_FEATURES + SLOTS * SLOT_FEATURES,)
@@ -99,4 +96,4 @@ def roleset_features(name: str) -> NDArray[numpy.int64]:
     row = _hashed(_of_roleset(name, roleset), ROLESET_FEATURES)
     for number in range(SLOTS - 1):
         row += _UNKNOWN_SLOT if roleset is None else _slot(number, roleset.roles.get(number))
-    return numpy.array(row + _PARTICLE_SLOTS["_" in name])
+    return row + _PARTICLE_SLOTS["_" in name]

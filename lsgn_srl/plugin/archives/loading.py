@@ -20,6 +20,7 @@ from safetensors import SafetensorError
 from lsgn_srl import bundled
 from lsgn_srl.bundled import unpacked_model
 from lsgn_srl.decoding.span_graph.inputs import graph_overrides
+from lsgn_srl.decoding.tags import MissingConstraint
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.io.files import PathLike
 from lsgn_srl.labelling.export_format import reader_config
@@ -94,6 +95,8 @@ def _build_with_plugins(params: Params, folder: Path) -> tuple[Any, Any]:
     """Other plugins run code from the working folder, so they wait until a name is missing."""
     try:
         return _build(params, folder)
+    except MissingConstraint:
+        pass
     except ConfigurationError as error:
         if "acceptable choices" not in error.message and "registered name" not in error.message:
             raise

@@ -1,7 +1,6 @@
 """What all of the models share: one forward pass, one metric, one way to load."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any, Generic, TypeVar
 
 import torch
@@ -11,6 +10,7 @@ from allennlp.models import Model
 from torch import Tensor
 
 from lsgn_srl.formats.answers import to_answer
+from lsgn_srl.io.errors import SrlError
 from lsgn_srl.io.files import PathLike
 from lsgn_srl.plugin.models import weights
 from lsgn_srl.plugin.training.metric import SrlMetric
@@ -69,6 +69,18 @@ class SrlModel(Model, Generic[Scored]):
         """``None`` for a model that is put together from trained parts."""
         return None
 
+    def as_reported(self, loss: Tensor, examples: Sequence[Example]) -> Tensor:
+        """With the same gradient, and a value that does not grow with the batch."""
+        return loss
+
+    def argument_loss(self, scored: Scored, example: Example) -> Tensor:
+        """The negative log-probability of the example's ``focus``, in a batch of one."""
+        raise SrlError("only a span graph or a tagger can be interpreted")
+
+    def raw_scores(self, scored: Scored, example: Example) -> dict[str, Any]:
+        """All that was scored for a batch of one, as lists and arrays."""
+        raise SrlError("only a span graph, a tagger or an ensemble gives raw scores")
+
     def decode(self, scored: Scored, examples: Sequence[Example]) -> list[Frames]:
         raise NotImplementedError
 
@@ -84,17 +96,21 @@ class SrlModel(Model, Generic[Scored]):
     ) -> dict[str, Any]:
         """Training takes only the loss: decoding would slow it, for a figure under dropout."""
         scored = self.score(tokens or {}, examples)
+        if examples[0].focus is not None:
+            return {"loss": self.argument_loss(scored, examples[0])}
         labelled = all(example.labelled for example in examples)
         output: dict[str, Any] = {}
         if labelled and (loss := self.loss(scored, examples)) is not None:
-            output["loss"] = loss * 0 if filler else loss
+            output["loss"] = loss * 0 if filler else self.as_reported(loss, examples)
         if self.training or filler:
             return output
         output["answer"] = []
-        for example, frames in zip(examples, self.decode(scored, examples), strict=True):
+        for example, reading in zip(examples, self.read(scored, examples), strict=True):
             if labelled:
-                self.metric(example.sentence.frames, frames)
-            output["answer"].append(Prediction(replace(example.sentence, frames=frames)))
+                self.metric(example.sentence.frames, reading.frames)
+            output["answer"].append(
+                Prediction(example.sentence.with_labels(reading.frames, reading.names))
+            )
         return output
 
     def make_output_human_readable(self, output_dict: dict[str, Any]) -> dict[str, Any]:

@@ -44,9 +44,9 @@ class Member(nn.Module, FromParams):
     ) -> None:
         super().__init__()
         self.model = model.construct(vocab=_own_vocabulary(vocab, name))
-        self._reader = dataset_reader
+        self.reader = dataset_reader
 
     def forward(self, examples: Sequence[Example]) -> Any:
         """The member's scores."""
-        tokens = self._reader.batch(examples, self.model.vocab).get("tokens", {})
+        tokens = self.reader.batch(examples, self.model.vocab).get("tokens", {})
         return self.model.score(move_to_device(tokens, self.model.device), examples)

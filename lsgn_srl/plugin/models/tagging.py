@@ -1,7 +1,7 @@
 """What the tagger and the ensemble share: one row of tag scores a predicate, and its decoding."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Optional, Union
+from typing import Any, NamedTuple, Optional, Union
 
 from allennlp.common import FromParams
 from torch import Tensor
@@ -40,6 +40,22 @@ class TagScores(NamedTuple):
 class TaggingModel(SrlModel[TagScores]):
     needs_predicates = True
     decoder: TagDecoder
+
+    def argument_loss(self, scored: TagScores, example: Example) -> Tensor:
+        assert example.focus is not None
+        predicate, argument = example.focus
+        rows = scored.log_probabilities[example.known_predicates.index(predicate)]
+        opening, inside = (self.decoder.tags.index(f"{part}-{argument.role}") for part in "BI")
+        return (
+            -rows[argument.start, opening] - rows[argument.start + 1 : argument.end, inside].sum()
+        )
+
+    def raw_scores(self, scored: TagScores, example: Example) -> dict[str, Any]:
+        return {
+            "predicates": list(example.known_predicates),
+            "tags": list(self.decoder.tags),
+            "tag_probabilities": scored.log_probabilities.exp().cpu().numpy(),
+        }
 
     def decode(self, scored: TagScores, examples: Sequence[Example]) -> list[Frames]:
         rows = iter(scored.log_probabilities.detach().cpu().numpy())

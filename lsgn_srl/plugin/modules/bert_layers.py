@@ -9,9 +9,10 @@ from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
+from torch.nn import functional
 
 _FAMILY = ("bert", "roberta", "xlm-roberta", "camembert")
-_HIDDEN = -1e4
+_MASKED_LOGIT = -1e4
 
 
 def is_bert_like(transformer: Any) -> bool:
@@ -31,8 +32,14 @@ class Layout(NamedTuple):
 
     @classmethod
     def of(cls, is_real: Tensor) -> "Layout":
+        """From a mask on the host, a GPU need not wait for its own answer."""
         rows = (is_real.flatten().long().cumsum(0) - 1).clamp(min=0).view(is_real.shape)
-        return cls(is_real.flatten().nonzero()[:, 0], rows, (~is_real)[:, None, None] * _HIDDEN)
+        return cls(
+            is_real.flatten().nonzero()[:, 0], rows, (~is_real)[:, None, None] * _MASKED_LOGIT
+        )
+
+    def to(self, device: torch.device) -> "Layout":
+        return Layout(*(part.to(device, non_blocking=True) for part in self))
 
     def pack(self, padded: Tensor) -> Tensor:
         """(windows, pieces, ...) to (rows, ...)."""
@@ -40,7 +47,7 @@ class Layout(NamedTuple):
 
     def unpack(self, rows: Tensor) -> Tensor:
         """(rows, dim) to (windows, pieces, dim)."""
-        return torch.nn.functional.embedding(self.rows, rows)
+        return functional.embedding(self.rows, rows)
 
 
 def _attention(attention: Any, states: Tensor, layout: Layout) -> Tensor:
@@ -53,8 +60,12 @@ def _attention(attention: Any, states: Tensor, layout: Layout) -> Tensor:
     )
     # A CPU multiplies such small matrices faster in full precision.
     with torch.autocast("cpu", enabled=False):
-        weights = (query @ key.transpose(2, 3) * size**-0.5 + layout.bias).softmax(3)
-        return layout.pack((weights @ value).transpose(1, 2).flatten(2))
+        # The tracer's opset has no fused attention, and neither has the torch of AllenNLP's pins.
+        if torch.jit.is_tracing() or not hasattr(functional, "scaled_dot_product_attention"):
+            mixed = (query @ key.transpose(2, 3) * size**-0.5 + layout.bias).softmax(3) @ value
+        else:
+            mixed = functional.scaled_dot_product_attention(query, key, value, layout.bias)
+        return layout.pack(mixed.transpose(1, 2).flatten(2))
 
 
 def run_layers(layers: Iterable[Any], states: Tensor, layout: Layout) -> Tensor:

@@ -35,7 +35,7 @@ class TransformerEmbedder(TokenEmbedder):
         train_parameters: False freezes the whole transformer.
         frozen: Regular expressions for the names of parameters to leave as they are.
         transformer_kwargs: Passed to ``from_pretrained``; they can change the model's config.
-        train_in_bfloat16: Mixed precision on a CPU, where ``use_amp`` does nothing. It is faster
+        train_in_bfloat16: Mixed precision on a CPU, where ``use_amp`` is refused. It is faster
             only if the CPU has bfloat16 instructions.
         adapter_rank: Train low-rank adapters in place of the matrices that are not ``frozen``.
         skip_padding: Spend no work on padding. For BERT and RoBERTa; attention loses its dropout.
@@ -101,13 +101,18 @@ class TransformerEmbedder(TokenEmbedder):
     def get_output_dim(self) -> int:
         return self.transformer.config.hidden_size
 
-    def _filled(self, pieces: Tensor) -> Tensor:
-        return pieces.masked_fill(pieces < 0, self.transformer.config.pad_token_id or 0)
+    def filled(self, pieces: Tensor) -> Tensor:
+        filled = pieces.masked_fill(pieces < 0, self.transformer.config.pad_token_id or 0)
+        return filled.to(self.transformer.device, non_blocking=True)
+
+    def _layout(self, pieces: Tensor) -> Layout:
+        """``pieces`` may lie on the host."""
+        return Layout.of(pieces >= 0).to(self.transformer.device)
 
     def _lowest_layers(self, pieces: Tensor, count: int) -> Tensor:
         """From (windows, pieces) to (real pieces, dim)."""
-        layout = Layout.of(pieces >= 0)
-        states = layout.pack(self.transformer.embeddings(input_ids=self._filled(pieces)))
+        layout = self._layout(pieces)
+        states = layout.pack(self.transformer.embeddings(input_ids=self.filled(pieces)))
         return run_layers(self.transformer.encoder.layer[:count], states, layout)
 
     def _remembered(self, cache: dict[bytes, Tensor], pieces: Tensor, count: int) -> Tensor:
@@ -121,16 +126,20 @@ class TransformerEmbedder(TokenEmbedder):
                 new, states.split([len(windows[row]) for row in new]), strict=True
             ):
                 cache[windows[row].tobytes()] = part
-        return torch.cat([cache[window.tobytes()] for window in windows]).to(pieces.device).float()
+        return (
+            torch.cat([cache[window.tobytes()] for window in windows])
+            .to(self.transformer.device)
+            .float()
+        )
 
     def encode(self, pieces: Tensor) -> Tensor:
         """From (windows, pieces), padded with -1, to (windows, pieces, dim)."""
         mixed = self.training and self.train_in_bfloat16
         with torch.autocast("cpu", torch.bfloat16) if mixed else nullcontext():
             if not self.skip_padding:
-                is_real = (pieces >= 0).long()
-                return self.transformer(input_ids=self._filled(pieces), attention_mask=is_real)[0]
-            layers, layout = self.transformer.encoder.layer, Layout.of(pieces >= 0)
+                is_real = (pieces >= 0).long().to(self.transformer.device)
+                return self.transformer(input_ids=self.filled(pieces), attention_mask=is_real)[0]
+            layers, layout = self.transformer.encoder.layer, self._layout(pieces)
             if self._cache is None or not self.training:
                 return layout.unpack(self._lowest_layers(pieces, len(layers)))
             frozen = sum(1 for _ in takewhile(lambda layer: not _is_trained(layer), layers))
@@ -144,7 +153,7 @@ class TransformerEmbedder(TokenEmbedder):
         sizes = (pieces >= 0).sum(1).tolist()
         groups = [
             (torch.tensor(group, device=pieces.device), slice(sizes[group[-1]]))
-            for group in group_by_length(sizes, max_padding=inf if pieces.is_cuda else _CPU_PADDING)
+            for group in group_by_length(sizes, max_padding=inf if owners.is_cuda else _CPU_PADDING)
         ]
         states = torch.cat([self.encode(pieces[group]).flatten(0, 1) for group in groups])
         return states, torch.cat([owners[group].flatten() for group in groups])

@@ -1,20 +1,25 @@
 """The one predictor, for ``allennlp predict`` and for code written against AllenNLP."""
 
 from collections.abc import Iterator
-from typing import Any, Optional
+from dataclasses import replace
+from typing import Any, Optional, cast
 
 from allennlp.common.file_utils import cached_path
+from allennlp.common.util import sanitize
 from allennlp.data import DatasetReader, Instance
 from allennlp.models import Model
 from allennlp.predictors import Predictor
 
 from lsgn_srl.formats.answers import to_answer
+from lsgn_srl.io.errors import SrlError
 from lsgn_srl.io.files import STANDARD_STREAM, Line, scan_lines
 from lsgn_srl.labelling.engine import Engine
-from lsgn_srl.labelling.requests import LineRequest
+from lsgn_srl.labelling.requests import Job, LineRequest
 from lsgn_srl.labelling.settings import Settings
-from lsgn_srl.plugin.backend import TorchBackend
+from lsgn_srl.plugin.backend import TorchBackend, torch_of
 from lsgn_srl.plugin.dataset_readers.example_field import example_of
+from lsgn_srl.plugin.predictors.probe import WordProbe
+from lsgn_srl.structures import Argument, Sentence
 
 Json = dict[str, Any]
 
@@ -24,8 +29,12 @@ class SrlPredictor(Predictor):
     """One answer a request, in order; a request that cannot be read gets an error as its answer.
 
     ``hide_empty`` leaves out frames without arguments. ``language`` overrides the reader's.
-    ``only`` keeps the frames of ``verbs``, ``nouns`` or ``adjectives``.
+    ``only`` keeps the frames of ``verbs``, ``nouns`` or ``adjectives``. With ``raw_scores``, each
+    sentence of an answer also has the network's own scores.
     """
+
+    #: How many requests have failed in this process. AllenNLP's command keeps its predictor to itself.
+    failures = 0
 
     def __init__(
         self,
@@ -35,10 +44,12 @@ class SrlPredictor(Predictor):
         hide_empty: bool = False,
         language: Optional[str] = None,
         only: Optional[list[str]] = None,
+        raw_scores: bool = False,
     ) -> None:
         super().__init__(model, dataset_reader, frozen)
         settings = Settings(hide_empty=hide_empty, language=language, only=only)
         self._engine = Engine(TorchBackend(model, dataset_reader), settings)
+        self._gives_raw_scores, self._probe = raw_scores, WordProbe()
 
     def predict(self, sentence: str) -> Json:
         return self.predict_json({"sentence": sentence})
@@ -50,14 +61,62 @@ class SrlPredictor(Predictor):
         return self.predict_batch_json([inputs])[0]
 
     def predict_batch_json(self, inputs: list[Json]) -> list[Json]:
-        answered = self._engine.run(map(self._engine.job, inputs))
-        return [job.answer(sentences) for job, sentences in answered]
+        return [self._answer(*found) for found in self._engine.run(map(self._engine.job, inputs))]
+
+    def _answer(self, job: Job, sentences: list[Sentence]) -> Json:
+        answer = job.answer(sentences)
+        SrlPredictor.failures += job.error is not None
+        if self._gives_raw_scores:
+            for example, own in zip(job.examples, answer.get("sentences", [answer]), strict=False):
+                scores = torch_of(self._engine).raw_scores(example) if len(example) else {}
+                own["raw_scores"] = sanitize(scores)
+        return answer
 
     def predict_instance(self, instance: Instance) -> Json:
         return self.predict_batch_instance([instance])[0]
 
     def predict_batch_instance(self, instances: list[Instance]) -> list[Json]:
         return [to_answer(s) for s in self._engine.label([example_of(i) for i in instances])]
+
+    def _json_to_instance(self, json_dict: Json) -> Instance:
+        job = self._engine.job(json_dict)
+        if job.error is not None or len(job.examples) != 1:
+            raise SrlError(job.error or "an instance is one sentence, and this text is not")
+        return self._dataset_reader.text_to_instance(job.examples[0])
+
+    def json_to_labeled_instances(self, inputs: Json) -> list[Instance]:
+        """One for each argument of the answer, in order. A request's ``explain`` narrows them.
+
+        It can have the index of a ``predicate``, a ``role``, or both.
+        """
+        instance, wanted = self._json_to_instance(inputs), inputs.get("explain", {})
+
+        def is_wanted(one: Instance) -> bool:
+            predicate, argument = cast(Any, example_of(one).focus)
+            return {"predicate": predicate, "role": argument.role}.items() >= wanted.items()
+
+        found = self.predictions_to_labeled_instances(instance, self.predict_instance(instance))
+        if wanted and not any(map(is_wanted, found)):
+            raise SrlError(f'"explain": the answer has no argument with {wanted}')
+        return [*filter(is_wanted, found)]
+
+    def predictions_to_labeled_instances(self, instance: Instance, outputs: Json) -> list[Instance]:
+        focuses = (
+            (frame["index"], Argument(argument["role"], argument["start"], argument["end"]))
+            for frame in outputs.get("answer", outputs)["verbs"]
+            for argument in frame["arguments"]
+        )
+        example = example_of(instance)
+        return [self._dataset_reader.text_to_instance(replace(example, focus=f)) for f in focuses]
+
+    def get_interpretable_layer(self) -> WordProbe:
+        return self._probe
+
+    def get_gradients(self, instances: list[Instance]) -> tuple[Json, Json]:
+        if len(instances) != 1:
+            raise SrlError("a gradient is that of one argument; give one instance at a time")
+        with self._probe.inside(self._model):
+            return super().get_gradients(instances)
 
     def load_line(self, line: str) -> Json:
         return LineRequest(Line("", 0, line.removeprefix("\ufeff")))

@@ -12,12 +12,12 @@ from allennlp.nn import InitializerApplicator
 from torch import Tensor, nn
 
 from lsgn_srl.decoding.senses import PropBankSenses
-from lsgn_srl.decoding.span_graph.decoder import decode_graph
+from lsgn_srl.decoding.span_graph.decoder import VECTORS, decode_graph
 from lsgn_srl.decoding.span_graph.inputs import GraphSettings, graph_inputs
 from lsgn_srl.language.english import features
 from lsgn_srl.plugin.dataset_readers.example_field import CATEGORIES, ROLES, SENSES
 from lsgn_srl.plugin.models.base import Frames, SrlModel, index_columns, labels_of
-from lsgn_srl.plugin.models.span_graph import losses
+from lsgn_srl.plugin.models.span_graph import explaining, losses
 from lsgn_srl.plugin.models.span_graph.network import (
     Forced,
     GraphInputs,
@@ -35,6 +35,7 @@ from lsgn_srl.plugin.modules.second_pass import SecondPass
 from lsgn_srl.plugin.modules.sense_head import SenseHead
 from lsgn_srl.plugin.modules.span_proposer import SpanProposer
 from lsgn_srl.plugin.modules.span_scorer import SpanScorer, Tokens
+from lsgn_srl.plugin.modules.transfer import on_device, on_host
 from lsgn_srl.plugin.modules.tree_scorer import TreeScorer
 from lsgn_srl.structures import roles
 from lsgn_srl.structures.example import Example
@@ -170,7 +171,7 @@ class SpanGraph(SrlModel[Scored]):
 
         self.text_field_embedder, self.encoder = text_field_embedder, encoder
         self.lexical_dropout = nn.Dropout(lexical_dropout)
-        self._encoder_columns, context_dim = _columns(text_field_embedder, encoder_inputs)
+        self.encoder_columns, context_dim = _columns(text_field_embedder, encoder_inputs)
         self._head_columns, head_dim = _columns(text_field_embedder, head_inputs)
         if encoder is not None:
             check_dimensions_match(
@@ -238,13 +239,13 @@ class SpanGraph(SrlModel[Scored]):
         embedded = self.text_field_embedder(tokens)
         context, heads = (
             self.lexical_dropout(torch.cat([embedded[:, :, part] for part in parts], dim=2))
-            for parts in (self._encoder_columns, self._head_columns)
+            for parts in (self.encoder_columns, self._head_columns)
         )
         return Tokens(context if self.encoder is None else self.encoder(context, mask), heads)
 
     def score(self, tokens: TextFieldTensors, examples: Sequence[Example]) -> Scored:
         arrays = graph_inputs(self.settings, examples)
-        inputs = GraphInputs(**{k: torch.from_numpy(v).to(self.device) for k, v in arrays.items()})
+        inputs = GraphInputs(**on_device(arrays, self.device))
         if self.training:
             inputs = inputs._replace(least_predicate=None)
         targets = forced = None
@@ -252,6 +253,11 @@ class SpanGraph(SrlModel[Scored]):
             targets = GraphTargets(examples, self.settings, self.device)
             if self.training and self.gold_in_beams:
                 forced = Forced(targets.is_predicate, targets.is_argument)
+        if examples[0].focus is not None:
+            inputs, forced = (
+                inputs._replace(least_predicate=None),
+                explaining.forced(examples[0], inputs),
+            )
         return Scored(self.network.score(self.encode(tokens, inputs.mask), inputs, forced), targets)
 
     def loss(self, scored: Scored, examples: Sequence[Example]) -> Tensor:
@@ -282,13 +288,24 @@ class SpanGraph(SrlModel[Scored]):
             loss = loss + self.name_loss_weight * losses.name_loss(scores, targets)
         return loss
 
+    def as_reported(self, loss: Tensor, examples: Sequence[Example]) -> Tensor:
+        """The loss is a sum, as in the authors' code. Its value is given for one word."""
+        return loss - loss.detach() + loss.detach() / sum(map(len, examples))
+
+    def argument_loss(self, scored: Scored, example: Example) -> Tensor:
+        return explaining.argument_loss(scored.scores, example, self.roles)
+
+    def raw_scores(self, scored: Scored, example: Example) -> dict[str, Any]:
+        return explaining.raw_scores(scored.scores, self.roles)
+
     def decode(self, scored: Scored, examples: Sequence[Example]) -> list[Frames]:
         return [reading.frames for reading in self.read(scored, examples)]
 
     def read(self, scored: Scored, examples: Sequence[Example]) -> list[Reading]:
         outputs = summarise(scored.scores)
-        arrays = {name: tensor.detach().cpu().numpy() for name, tensor in outputs.items()}
-        return decode_graph(self.settings, arrays, examples)
+        if not any(example.wants_vectors for example in examples):
+            del outputs[VECTORS]
+        return decode_graph(self.settings, on_host(outputs), examples)
 
 
 def _learned_sense_loss(head: SenseHead, context: Tensor, examples: Sequence[Example]) -> Tensor:
