@@ -33,17 +33,35 @@ def _unpack(archive: Path, folder: Path) -> None:
         (scratch / "unpacked").rename(folder)
 
 
-def _options(description: str | None, arguments: Sequence[str] | None) -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=description)
+def add_folders(parser: argparse.ArgumentParser) -> argparse.ArgumentParser:
     add = parser.add_argument
     add("work", type=Path, help="a folder for every step; the model ends up in its folder `model`")
+    add("--release", type=Path, help=f"lsgn_srl/bundled at {RELEASE} (default: from git)")
+    return parser
+
+
+def released(model: str, options: argparse.Namespace) -> Path:
+    """The folder of a model as it was released."""
+    options.work.mkdir(parents=True, exist_ok=True)
+    folder: Path = options.release or options.work.resolve() / "release"
+    if not options.release and not folder.exists():
+        with outputs.scratch_beside(folder) as scratch:
+            archive = scratch / "release.tar"
+            command = ["git", "archive", f"{RELEASE}:lsgn_srl/bundled", "-o", str(archive)]
+            subprocess.run(command, cwd=_CLONE, check=True)
+            _unpack(archive, folder)
+    return folder / bundled.NAMED[model].name
+
+
+def _options(description: str | None, arguments: Sequence[str] | None) -> argparse.Namespace:
+    parser = add_folders(argparse.ArgumentParser(description=description))
+    add = parser.add_argument
     add("--text", required=True, help="unlabelled English, one sentence a line")
     add("--names", required=True, help="sentences with BIO tags for their names")
     add("--coreference", nargs=2, metavar=("TRAIN", "DEV"), help="for the scorer of pronouns")
     add("--propbank", default=ewt.PROPBANK_URL, help="as for `lsgn-srl prepare-ewt`")
     add("--ud", default=ewt.UD_URL, help="the same")
     add("--ratings", default=ewt.RATINGS_URL, help="the same")
-    add("--release", type=Path, help=f"lsgn_srl/bundled at {RELEASE} (default: from git)")
     add("--teacher", default="accurate", help="the model that labels the text (default: accurate)")
     add("--bfloat16", action="store_true", help="faster on a CPU that has such instructions")
     add("--threads", type=int, default=os.cpu_count())
@@ -82,21 +100,12 @@ class Recipe:
         )
         return last.parent
 
-    def released(self, model: str) -> Path:
-        def archive(path: Path) -> None:
-            command = ["git", "archive", f"{RELEASE}:lsgn_srl/bundled"]
-            with outputs.replacing(path) as scratch:
-                subprocess.run([*command, "-o", str(scratch)], cwd=_CLONE, check=True)
-
-        folder = self.options.release or self.unpacked(self._made("release.tar", archive))
-        return folder / bundled.NAMED[model].name
-
-    def unpacked(self, archive: Path, name: str | None = None) -> Path:
-        return self._made(name or archive.name.partition(".")[0], lambda p: _unpack(archive, p))
+    def unpacked(self, archive: Path, name: str) -> Path:
+        return self._made(name, lambda folder: _unpack(archive, folder))
 
     def start(self, model: str) -> Path:
         """A released model's whole weights and vocabulary."""
-        return self.unpacked(self.packed("start", "bundle", self.released(model)))
+        return self.unpacked(self.packed("start", "bundle", released(model, self.options)), "start")
 
     def packed(self, name: str, *command: object) -> Path:
         """What `lsgn-srl bundle` or `lsgn-srl export` writes."""
@@ -104,7 +113,8 @@ class Recipe:
 
     def denials(self) -> Path:
         def make(path: Path) -> None:
-            engine = lsgn_srl.load(self.released("fast"), threads=self.options.threads).engine
+            parser = released("fast", self.options)
+            engine = lsgn_srl.load(parser, threads=self.options.threads).engine
             treebank = list(read_sentences(self.corpus() / "train.conllu", "conllu", files.UTF_8))
             lines = [line.text for line in files.read_lines(self.options.text)]
             write_denials(engine, treebank, lines, self._count(_DENIALS), path)

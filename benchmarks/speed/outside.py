@@ -55,7 +55,8 @@ network, started, clock = 0.0, time.process_time(), time.perf_counter()
 main([command, timed, "-o", output])
 total = time.process_time() - started
 peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000
-print(json.dumps({"total": total, "outside": total - network, "wall": time.perf_counter() - clock, "peak": peak}))
+wall = time.perf_counter() - clock
+print(json.dumps({"total": total, "outside": total - network, "wall": wall, "peak": peak}))
 """
 
 

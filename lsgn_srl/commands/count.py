@@ -27,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="COLUMN",
         action="append",
         default=[],
-        help="count for each of its values; COLUMN:year, :month and :decade group a date; repeatable",
+        help="count for each value; COLUMN:year, :month and :decade group dates; repeatable",
     )
     add("--of", choices=PARTS, action="append", default=[], help="count only these; repeatable")
     add("--top", metavar="N", type=positive, help="keep the N commonest of each group")

@@ -148,9 +148,7 @@ def run(options: argparse.Namespace) -> int:
             kept, documents = stack.enter_context(surveyed(documents, options.keep))
             columns = columns | {maker.kept_name(name): kind for name, kind in kept.items()}
             if renamed := [maker.kept_name(name) for name in kept if maker.kept_name(name) != name]:
-                warn(
-                    f"the names of extract's own columns are taken, so yours are {', '.join(renamed)}"
-                )
+                warn(f"extract has columns of those names, so yours are {', '.join(renamed)}")
         task = Tables(maker, TableWriter(columns, format, options.bom))
         if in_parts:
             run_in_parts(PartedJob(Path(options.output).resolve(), task), documents, options, tally)

@@ -17,7 +17,10 @@ _DAY, _YEAR = r"(?P<day>\d\d?)(?:st|nd|rd|th|d)?", r"(?P<year>1\d{3}|20\d\d)"
 _WEEKDAY = rf"(?P<weekday>{'|'.join(_WEEKDAYS)})"
 _HOUR = r"(?:,? (?:morning|afternoon|evening|night|at .{1,15}))?"
 # "Since", "by", "until" and "before" give a bound, and not the time itself.
-_OPENING = r"(?:(?:only|back|early|late|earlier|later|sometime) )?(?:(?:in|on|during) )?(?:(?:early|late|mid)[ -])?"
+_OPENING = (
+    r"(?:(?:only|back|early|late|earlier|later|sometime) )?(?:(?:in|on|during) )?"
+    r"(?:(?:early|late|mid)[ -])?"
+)
 _DATES = [
     re.compile(_OPENING + pattern + _HOUR)
     for pattern in (
@@ -29,7 +32,8 @@ _DATES = [
     )
 ]
 _RELATIVE = re.compile(
-    rf"{_OPENING}(?:(?P<day>yesterday|today|tonight|tomorrow|last night|this (?:morning|afternoon|evening))"
+    rf"{_OPENING}(?:(?P<day>yesterday|today|tonight|tomorrow|last night"
+    r"|this (?:morning|afternoon|evening))"
     rf"|(?P<step>last|this|next) (?P<unit>year|month)|{_WEEKDAY}|{MONTH}){_HOUR}"
 )
 _DAYS_AWAY = {"yesterday": -1, "last night": -1, "tomorrow": 1}

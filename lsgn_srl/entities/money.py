@@ -4,10 +4,12 @@ price-parser drops the "million" of "$5.6 million", and takes "3 boats for $20" 
 """
 
 import re
+from collections.abc import Iterable
 from decimal import Decimal
 from typing import NamedTuple
 
-_CODES = "USD EUR GBP JPY CNY INR CHF CAD AUD NZD HKD SGD SEK NOK DKK RUB BRL MXN ZAR KRW PLN NGN".split()
+_CODES = """USD EUR GBP JPY CNY INR CHF CAD AUD NZD HKD SGD SEK NOK DKK RUB BRL MXN ZAR KRW PLN
+NGN""".split()
 _SIGNS = {
     **{code: code for code in _CODES},
     **{"US$": "USD", "C$": "CAD", "CA$": "CAD", "A$": "AUD", "AU$": "AUD", "NZ$": "NZD"},
@@ -16,12 +18,8 @@ _SIGNS = {
 # "Pounds" can be a weight, and many countries have their pesos, francs, crowns and rupees.
 _WORDS = {
     **{"canadian dollar": "CAD", "australian dollar": "AUD", "hong kong dollar": "HKD"},
-    **{
-        "new zealand dollar": "NZD",
-        "singapore dollar": "SGD",
-        "us dollar": "USD",
-        "u.s. dollar": "USD",
-    },
+    **{"new zealand dollar": "NZD", "singapore dollar": "SGD"},
+    **{"us dollar": "USD", "u.s. dollar": "USD"},
     **{"dollar": "USD", "euro": "EUR", "pounds sterling": "GBP", "british pound": "GBP"},
     **{"yen": "JPY", "yuan": "CNY", "swiss franc": "CHF", "indian rupee": "INR", "rouble": "RUB"},
 }
@@ -34,17 +32,17 @@ _NUMBERS |= zip(
 )
 
 
-def _any_of(options: dict[str, object] | list[str]) -> str:
+def _any_of(options: Iterable[str]) -> str:
     return "|".join(map(re.escape, sorted(options, key=len, reverse=True)))
 
 
 _DIGITS = r"(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d\d?|\.\d{3}(?= ?[mbt]))?(?![\d/]|[.,]\d)"
-_SCALE = rf"(?:[ -]?(?P<scale>(?i:{_any_of([*_SCALES])}))\b)?"
+_SCALE = rf"(?:[ -]?(?P<scale>(?i:{_any_of(_SCALES)}))\b)?"
 _SUMS = (
-    re.compile(rf"(?<![\w$])(?P<unit>{_any_of([*_SIGNS])}) ?(?P<number>{_DIGITS}){_SCALE}(?!\w)"),
+    re.compile(rf"(?<![\w$])(?P<unit>{_any_of(_SIGNS)}) ?(?P<number>{_DIGITS}){_SCALE}(?!\w)"),
     re.compile(
-        rf"(?<![\w.,$/-])(?P<number>{_DIGITS}|(?i:{_any_of([*_NUMBERS])})(?= )){_SCALE} ?"
-        rf"(?P<unit>(?i:{_any_of([*_WORDS])})|{_any_of(_CODES)}|€)s?(?![\w-])"
+        rf"(?<![\w.,$/-])(?P<number>{_DIGITS}|(?i:{_any_of(_NUMBERS)})(?= )){_SCALE} ?"
+        rf"(?P<unit>(?i:{_any_of(_WORDS)})|{_any_of(_CODES)}|€)s?(?![\w-])"
     ),
 )
 #: A quick test, which any text with a sum passes.
@@ -52,10 +50,8 @@ MAY_HAVE_A_SUM = re.compile(
     rf"[$€£₹]|dollar|euro|pound|yen|yuan|franc|rupee|rouble|{'|'.join(_CODES)}"
 )
 # A range, or part of a longer number.
-_NUMBER_BEFORE = re.compile(
-    rf"(?:\d|\b(?:half|quarter|{_any_of([*_SMALL, *_NUMBERS, *_SCALES][:-1])}))(?: (?:to|and|or|of)| ?[-–])? ?$",
-    re.I,
-)
+_NUMBER_WORD = _any_of([word for word in ("half", "quarter", *_NUMBERS, *_SCALES) if len(word) > 2])
+_NUMBER_BEFORE = re.compile(rf"(?i)(?:\d|\b(?:{_NUMBER_WORD}))(?: (?:to|and|or|of)| ?[-–])? ?$")
 _NUMBER_AFTER = re.compile(r" ?(?:[-–]|to|or) ?\d| \d")
 
 

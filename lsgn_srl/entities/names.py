@@ -93,11 +93,13 @@ def _opening(parsed: Parsed, name: Name, is_cased: bool) -> int:
     start = name.start
     while start:
         before = start - 1
+        if name.kind == PERSON:
+            belongs = bool(_INITIALS.fullmatch(parsed.words[before]))
+        else:
+            belongs = is_cased and _joins_the_next(parsed, before)
         if parsed.lower[before] == "-" and parsed.word_at(before - 1) in _PARTICLES:
             start -= 2
-        elif name.kind == PERSON and _INITIALS.fullmatch(parsed.words[before]):
-            start -= 1
-        elif name.kind != PERSON and is_cased and _joins_the_next(parsed, before):
+        elif belongs:
             start -= 1
         else:
             break

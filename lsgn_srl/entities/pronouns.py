@@ -188,7 +188,7 @@ class PronounResolver:
     def resolve(
         self, sentences: Mapping[int, Parsed], rules: Rules, name: Namer
     ) -> dict[tuple[int, int], tuple[Any, ...]]:
-        """By the indices of its sentence and of its word, the parts of each pronoun that is sure."""
+        """What each sure pronoun stands for, by the indices of its sentence and word."""
         mentions = find_mentions(sentences)
         if not any(mention.kind in self.PRONOUNS for mention in mentions[1:]):
             return {}

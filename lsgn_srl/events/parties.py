@@ -10,8 +10,8 @@ from lsgn_srl.language.rules import Rules
 PARTIES = ("who", "whom", "whom_else")
 #: Copulas and "have", in the languages that have rules; and English auxiliaries, by their rolesets.
 NO_ACTIONS = (
-    "be become seem remain have sein werden bleiben haben ser estar haber tener ter haver être avoir "
-    "devenir zijn worden hebben 是 有 do.01 go.13 get.24 appear.02 look.02"
+    "be become seem remain have sein werden bleiben haben ser estar haber tener ter haver être "
+    "avoir devenir zijn worden hebben 是 有 do.01 go.13 get.24 appear.02 look.02"
 ).split()
 
 

@@ -21,7 +21,8 @@ from lsgn_srl.queries.tables import Tables
 #: Above this many events, those that no facet tells apart become one row, and examples are sampled.
 MOST_EVENTS = 400_000
 _FACETS = "who action whom whom_else who_kind whom_kind stance according_to".split()
-_DETAILS = "event_id id sentence_index page sentence predicate time location time_iso money currency".split()
+_DETAILS = """event_id id sentence_index page sentence predicate time location time_iso money
+currency""".split()
 _ABOUT = ("speaker", "author", "date", "year", "title")
 _MARKED = ["sentence", "predicate_start", "predicate_end", "subject_role", *NUMBERED]
 _TIMES = ("year", "month", "decade")
@@ -52,10 +53,8 @@ def _rows(tables: Tables, keys: Mapping[str, str], details: Mapping[str, str], t
     if total <= MOST_EVENTS:
         return f"SELECT {', '.join([*named, '1', *details.values()])} FROM chosen"
     tables.fetch("SET preserve_insertion_order = false")
-    own, mark = (
-        ", ".join(f"c{number}" for number in range(len(keys))),
-        "hash(event_id, who, action, whom)",
-    )
+    own = ", ".join(f"c{number}" for number in range(len(keys)))
+    mark = "hash(event_id, who, action, whom)"
     tables.fetch(
         f"CREATE TABLE alike AS SELECT {own}, count(*) AS weight, min(mark) AS mark "
         f"FROM (SELECT {', '.join(named)}, {mark} AS mark FROM chosen) GROUP BY ALL"
@@ -65,7 +64,8 @@ def _rows(tables: Tables, keys: Mapping[str, str], details: Mapping[str, str], t
     examples = (
         f"SELECT DISTINCT ON (mark) {mark} AS mark, {cells} FROM chosen WHERE {mark} IN ({sampled})"
     )
-    return f"SELECT {own}, weight, examples.* EXCLUDE (mark) FROM alike LEFT JOIN ({examples}) examples USING (mark)"
+    joined = f"alike LEFT JOIN ({examples}) examples USING (mark)"
+    return f"SELECT {own}, weight, examples.* EXCLUDE (mark) FROM {joined}"
 
 
 def _columns(
@@ -91,7 +91,7 @@ def _columns(
 
 def _command(question: Question) -> list[str]:
     """The start of the `find` that gives the report's events."""
-    words = ["lsgn-srl", "find", *map(os.fspath, question.paths)]
+    words = ["lsgn-srl", "find", *(os.fspath(path) for path in question.paths)]
     words += (word for text in question.where for word in ("--where", text))
     words += ["--encoding", question.encoding] if question.encoding != UTF_8 else []
     return words + ["--actions-only"] * question.actions_only

@@ -90,7 +90,8 @@ def _restored(fields: dict[str, Any]) -> Document:
         Block(kind, start, end, tuple(Span(*span) for span in markup))
         for kind, start, end, markup in fields["blocks"]
     )
-    return Document(**fields | {"date": day_or_year(fields["date"])})
+    fields["date"] = day_or_year(fields["date"])
+    return Document(**fields)
 
 
 @dataclass(frozen=True)

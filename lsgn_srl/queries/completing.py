@@ -3,10 +3,10 @@
 A table of an earlier release lacks the plain columns, and so does a row that a person has added.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import compress, product
 
-from lsgn_srl.events.event import COLUMNS, NUMBERED, PLAIN
+from lsgn_srl.events.event import COLUMNS, NUMBERED, PLAIN, Columns
 from lsgn_srl.events.parties import PARTIES, parties
 from lsgn_srl.events.writers import quoted
 from lsgn_srl.language.english.clauses import has_no_agent
@@ -14,10 +14,10 @@ from lsgn_srl.language.english.rolesets import inventory
 from lsgn_srl.queries.sources import literal
 
 # As spreadsheets write them in their languages.
-_TRUE = "true 1 1.0 yes wahr vrai verdadero verdadeiro vero waar sant sand sann tosi prawda pravda igaz истина"
-_FALSE = (
-    "false 0 0.0 no falsch faux falso onwaar falskt falsk usann epätosi fałsz nepravda hamis ложь"
-)
+_TRUE = """true 1 1.0 yes wahr vrai verdadero verdadeiro vero waar sant sand sann tosi prawda pravda
+igaz истина"""
+_FALSE = """false 0 0.0 no falsch faux falso onwaar falskt falsk usann epätosi fałsz nepravda hamis
+ложь"""
 _INTENDING, _ALLOWING = "will shall must should", "may might can could would"
 
 
@@ -25,17 +25,22 @@ def _listed(words: str | Sequence[str]) -> str:
     return f"({', '.join(map(literal, words.split() if isinstance(words, str) else words))})"
 
 
+def _select(cells: Mapping[str, str], source: str) -> str:
+    listed = ", ".join(f"{sql} AS {quoted(name)}" for name, sql in cells.items())
+    return f"SELECT {listed} FROM {source}"
+
+
 def _typed(name: str, kind: type) -> str:
     text = f"nullif({quoted(name)}::VARCHAR, '')"
-    if kind is bool:
-        fault = f"error({literal(f'the column {name} is true or false, not ')} || {text})"
-        word = f"lower(trim({text}))"
-        return f"CASE WHEN {word} IN {_listed(_TRUE)} THEN true WHEN {word} IN {_listed(_FALSE)} THEN false WHEN {word} != '' THEN {fault} END"
     if kind is str:
         return text
+    word = f"lower(trim({text}))"
+    truth = f"WHEN {word} IN {_listed(_TRUE)} THEN true WHEN {word} IN {_listed(_FALSE)} THEN false"
+    if kind is bool:
+        fault = f"error({literal(f'the column {name} is true or false, not ')} || {text})"
+        return f"CASE {truth} WHEN {word} != '' THEN {fault} END"
     number = f"TRY_CAST(replace({text}, ',', '.') AS DOUBLE)"
-    said = f"CASE WHEN lower({text}) IN {_listed(_TRUE)} THEN 1 WHEN lower({text}) IN {_listed(_FALSE)} THEN 0 END"
-    return f"coalesce({number}, {said})" if kind is float else f"{number}::BIGINT"
+    return f"coalesce({number}, (CASE {truth} END)::INT)" if kind is float else f"{number}::BIGINT"
 
 
 class _Older:
@@ -99,47 +104,47 @@ def kind_of_table(names: Sequence[str]) -> str | None:
     lower = {name.lower() for name in names}
     if lower >= {"predicate", "role", "text"} and "arg0" not in lower:
         return "arguments"
-    return (
-        "events"
-        if lower >= {"predicate", "arg0", "arg1"} or lower >= {"who", "action", "whom", "stance"}
-        else None
-    )
+    if lower >= {"predicate", "arg0", "arg1"} or lower >= {"who", "action", "whom", "stance"}:
+        return "events"
+    return None
 
 
-def completed(source: str, names: Sequence[str], kind: str) -> str:
-    """A query for the source's rows."""
-    columns = COLUMNS[kind]
+def _typed_cells(names: Sequence[str], columns: Columns) -> dict[str, str]:
+    """In a table of an earlier release, a column with a plain column's name is the user's."""
     ours = {name.lower(): name for name in columns}
-    is_older = not {"event_id", "according_to", "whom_else"} & set(names) and not {
-        "who",
-        "whom",
-    } <= set(names)
+    present = set(names)
+    is_todays = present & {"event_id", "according_to", "whom_else"} or present >= {"who", "whom"}
     cells = {}
     for name in names:
         own = ours.get(name.lower())
-        if (
-            own and is_older and (own in PLAIN or own == "kind")
-        ):  # It was free then, and is a user's.
+        if own is None:
+            cells[name] = quoted(name)
+        elif not is_todays and own in (*PLAIN, "kind"):
             cells[f"kept_{name}"] = quoted(name)
         else:
-            cells[own or name] = _typed(name, columns[own]) if own else quoted(name)
-    typed = f"SELECT {', '.join(f'{sql} AS {quoted(name)}' for name, sql in cells.items())} FROM {source}"
+            cells[own] = _typed(name, columns[own])
+    return cells
+
+
+def _plain_cells(cells: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    derived = _Older(cells).derived()
+    for name, kind in PLAIN.items():
+        own = quoted(name)
+        if name not in cells:
+            yield name, derived.get(name, "NULL::DOUBLE" if kind is float else "NULL::VARCHAR")
+        elif name in derived and "action" in cells:  # A row without an action is a person's.
+            yield name, f'if("action" IS NULL, coalesce({own}, {derived[name]}), {own})'
+        else:
+            yield name, own
+
+
+def completed(source: str, names: Sequence[str], kind: str) -> str:
+    """A query for the source's rows: the released columns, the plain ones, and the user's."""
+    columns = COLUMNS[kind]
+    cells = _typed_cells(names, columns)
+    typed = _select(cells, source)
     if kind == "arguments":
         return typed
-    derived = _Older(cells).derived()
-    plain = {
-        name: derived.get(name, f"NULL::{'DOUBLE' if t is float else 'VARCHAR'}")
-        for name, t in PLAIN.items()
-    }
-    for name in plain.keys() & cells.keys():
-        is_derived = name in derived and "action" in cells
-        plain[name] = (
-            f'CASE WHEN "action" IS NULL THEN coalesce({quoted(name)}, {plain[name]}) ELSE {quoted(name)} END'
-            if is_derived
-            else quoted(name)
-        )
-    own_columns = {
-        name: quoted(name) for name in columns if name in cells and name not in PLAIN
-    } | plain
-    selected = own_columns | {name: quoted(name) for name in cells if name not in columns}
-    return f"SELECT {', '.join(f'{sql} AS {quoted(name)}' for name, sql in selected.items())} FROM ({typed})"
+    released = {name: quoted(name) for name in columns if name in cells and name not in PLAIN}
+    users = {name: quoted(name) for name in cells if name not in columns}
+    return _select(released | dict(_plain_cells(cells)) | users, f"({typed})")

@@ -47,31 +47,32 @@ def has_happened(tables: Tables) -> str:
         f"{tables.text(name)}::{kind}"
         for name, kind in (("happened", "DOUBLE"), ("negated", "BOOLEAN"))
     )
-    return f"coalesce(lower(stance) = 'happened', NOT {negated}, true) AND coalesce({chance} >= 0.5, true)"
+    by_stance = f"coalesce(lower(stance) = 'happened', NOT {negated}, true)"
+    return f"{by_stance} AND coalesce({chance} >= 0.5, true)"
 
 
 def define_counts(tables: Tables, groups: Mapping[str, str], of: Sequence[str]) -> None:
     """The table ``counts``. Spellings that differ in case or accents count as the commonest one."""
     tables.fetch("SET preserve_insertion_order = false")
     keys = ", ".join([*groups, *of])
-    cells = ", ".join(
-        f"{sql} AS {name}" for name, sql in {**groups, **{p: tables.text(p) for p in of}}.items()
-    )
-    tables.fetch(
-        f"CREATE TABLE typed AS SELECT {keys}, count(*) FILTER (is_real) AS count, count(*) AS events "
-        f"FROM (SELECT {cells}, {has_happened(tables)} AS is_real FROM chosen) GROUP BY ALL"
-    )
-    uses = f"SELECT cell, sum(events) AS uses FROM (SELECT unnest([{', '.join(of)}]) AS cell, events FROM typed) GROUP BY cell"
-    tables.fetch(
-        "CREATE TABLE respelled AS SELECT cell, first(cell) OVER (PARTITION BY fold(cell) "
-        f"ORDER BY uses DESC, cell) AS usual FROM ({uses}) QUALIFY cell != usual"
-    )
+    sources = {**groups, **{part: tables.text(part) for part in of}}
+    cells = ", ".join(f"{sql} AS {name}" for name, sql in sources.items())
+    tables.fetch(f"""
+        CREATE TABLE typed AS SELECT {keys}, count(*) FILTER (is_real) AS count, count(*) AS events
+        FROM (SELECT {cells}, {has_happened(tables)} AS is_real FROM chosen) GROUP BY ALL""")
+    tables.fetch(f"""
+        CREATE TABLE respelled AS
+        SELECT cell, first(cell) OVER (PARTITION BY fold(cell) ORDER BY uses DESC, cell) AS usual
+        FROM (SELECT cell, sum(events) AS uses
+              FROM (SELECT unnest([{", ".join(of)}]) AS cell, events FROM typed) GROUP BY cell)
+        QUALIFY cell != usual""")
     usual = [f"coalesce(of_{part}.usual, {part}) AS {part}" for part in of]
     joins = " ".join(f"LEFT JOIN respelled of_{part} ON of_{part}.cell = {part}" for part in of)
-    tables.fetch(
-        f"CREATE VIEW counts AS SELECT {keys}, sum(count) AS count, sum(events - count) AS not_happened "
-        f"FROM (SELECT {', '.join([*groups, *usual])}, count, events FROM typed {joins}) GROUP BY ALL"
-    )
+    tables.fetch(f"""
+        CREATE VIEW counts AS
+        SELECT {keys}, sum(count) AS count, sum(events - count) AS not_happened
+        FROM (SELECT {", ".join([*groups, *usual])}, count, events FROM typed {joins})
+        GROUP BY ALL""")
 
 
 def _partition(columns: Iterable[str]) -> str:
@@ -89,7 +90,8 @@ def _with_log_odds(by_group: str, by_event: str) -> str:
         FROM (
             SELECT *, {_PRIOR_EVENTS} * nullif(pooled, 0) / total AS prior FROM (
                 SELECT *, sum(count) OVER ({by_event}) AS pooled,
-                    sum(count) OVER ({by_group}) AS own_total, (SELECT sum(count) FROM typed) AS total
+                    sum(count) OVER ({by_group}) AS own_total,
+                    (SELECT sum(count) FROM typed) AS total
                 FROM counts))
     """
 
@@ -106,7 +108,8 @@ def counted(
     if groups and len(tables.fetch(f"SELECT DISTINCT {', '.join(groups)} FROM typed LIMIT 3")) == 2:
         columns["log_odds"], query = float, _with_log_odds(_partition(groups), _partition(of))
     if top is not None:
-        query = f"FROM ({query}) QUALIFY row_number() OVER ({_partition(groups)} ORDER BY {order}) <= {top:d}"
+        rank = f"row_number() OVER ({_partition(groups)} ORDER BY {order})"
+        query = f"FROM ({query}) QUALIFY {rank} <= {top:d}"
     # A rate is of all the group's events, whatever the filters.
     sizes = ", ".join(
         [*(f"{sql} AS all_{name}" for name, sql in groups.items()), "count(*) AS size"]
@@ -114,7 +117,8 @@ def counted(
     same = " AND ".join(f"{name} IS NOT DISTINCT FROM all_{name}" for name in groups) or "true"
     rows = tables.stream(
         f"SELECT own.*, round(1000 * count / size, 3) FROM ({query}) own "
-        f"JOIN (SELECT {sizes} FROM renamed GROUP BY ALL) ON {same} ORDER BY {', '.join([*groups, order])}"
+        f"JOIN (SELECT {sizes} FROM renamed GROUP BY ALL) ON {same} "
+        f"ORDER BY {', '.join([*groups, order])}"
     )
     columns["per_thousand"] = float
     return columns, (dict(zip(columns, row, strict=True)) for row in rows)
@@ -133,7 +137,8 @@ def count(
     """The rows of `lsgn-srl count`, for tables or folders of parts that `extract` wrote.
 
     Args:
-        by: Columns to count by. ``"date:year"``, ``"date:month"`` and ``"date:decade"`` group a date.
+        by: Columns to count by. A date can be grouped, as in ``"date:year"``, ``"date:month"``
+            and ``"date:decade"``.
         of: Which of ``"who"``, ``"action"`` and ``"whom"`` to count.
         top: Keep this many rows of each group.
         where, aliases, actions_only: As for `find`.

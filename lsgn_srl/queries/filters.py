@@ -11,7 +11,7 @@ from lsgn_srl.queries.fields import Field, listed
 from lsgn_srl.queries.tables import Tables
 
 _OPERATOR = re.compile("!=|>=|<=|[=~<>]")
-_VALUE = re.compile(r"((?:\\[,\\]|[^,])*)(?:,|$)", re.S)
+_VALUE = re.compile(r"((?:\\[,\\]|[^,])*),", re.S)
 _DATE = re.compile(r"\d{4}(-\d\d){0,2}")
 _FORMS = "COLUMN=A,B, COLUMN!=A, COLUMN~TEXT or COLUMN>=N"
 _ACTOR = "actor"
@@ -49,12 +49,7 @@ class Filter(NamedTuple):
         """A backslash keeps a comma within its value."""
         if self.operator == "~":
             return [self.operand]
-        found = _VALUE.findall(self.operand)
-        found = (
-            found
-            if self.operand.endswith(",") and not found[-2].endswith(",") or not self.operand
-            else found[:-1]
-        )
+        found = _VALUE.findall(self.operand + ",")
         return [re.sub(r"\\([,\\])", r"\1", value.strip()) for value in found]
 
     def _matches(self, tables: Tables, field: Field, values: Sequence[str]) -> str:
@@ -112,9 +107,11 @@ def near_spellings(tables: Tables, view: str, cells: Sequence[str], value: str) 
     """As the end of a warning."""
     known = f"SELECT unnest([{', '.join(cells)}]) AS cell FROM {view}"
     wanted = f"fold({tables.bound(value)})"
-    likeness = f"greatest(jaro_winkler_similarity(fold(cell), {wanted}), 0.9 * contains(fold(cell), {wanted})::INT)"
-    found = tables.fetch(
-        f"SELECT cell FROM (SELECT cell, count(*) AS uses FROM ({known}) WHERE length(cell) < 60 GROUP BY cell) "
-        f"WHERE {likeness} > 0.8 ORDER BY {likeness} DESC, uses DESC, cell LIMIT {_NEAR_SPELLINGS}"
-    )
+    found = tables.fetch(f"""
+        SELECT cell FROM (
+            SELECT cell, count(*) AS uses, greatest(
+                jaro_winkler_similarity(fold(cell), {wanted}),
+                0.9 * contains(fold(cell), {wanted})::INT) AS likeness
+            FROM ({known}) WHERE length(cell) < 60 GROUP BY cell)
+        WHERE likeness > 0.8 ORDER BY likeness DESC, uses DESC, cell LIMIT {_NEAR_SPELLINGS}""")
     return f"; near it are {', '.join(repr(cell) for [cell] in found)}" if found else ""

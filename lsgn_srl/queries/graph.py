@@ -22,7 +22,8 @@ def graphml(tables: Tables, top: int | None) -> Iterator[str]:
     groupings(tables, ())
     define_counts(tables, {}, PARTS)
     edges = tables.stream(
-        "SELECT who, action, whom, count FROM counts WHERE count AND who NOT NULL AND whom NOT NULL "
+        "SELECT who, action, whom, count FROM counts "
+        "WHERE count AND who NOT NULL AND whom NOT NULL "
         f"ORDER BY count DESC, who, action, whom {f'LIMIT {top:d}' if top else ''}"
     )
     graph, ids = networkx.MultiDiGraph(), dict[str, str]()

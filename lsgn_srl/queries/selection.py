@@ -47,9 +47,9 @@ class Question:
                 )
             _rename(tables, aliases)
             filters = [Filter.read(tables, text) for text in self.where]
-            conditions = [one.sql(tables) for one in filters] + [
-                is_action(tables)
-            ] * self.actions_only
+            conditions = [one.sql(tables) for one in filters]
+            if self.actions_only:
+                conditions.append(is_action(tables))
             tables.fetch(
                 f"CREATE VIEW chosen AS FROM renamed WHERE {' AND '.join(conditions) or 'true'}"
             )
@@ -75,9 +75,10 @@ def _rename(tables: Tables, aliases: Aliases) -> None:
     keys, names = tables.bound(folded), tables.bound([name for _, name in aliases])
 
     def renamed(cell: str) -> str:
-        new = f"[coalesce({names}[list_position({keys}, fold(p))], p) FOR p IN string_split({cell}, '; ')]"
+        name = f"coalesce({names}[list_position({keys}, fold(p))], p)"
+        new = f"[{name} FOR p IN string_split({cell}, '; ')]"
         once = f"[p FOR p, n IN {new} IF list_position({new}, p) = n]"
-        return f"CASE WHEN list_has_any(parts({cell}), {keys}) THEN array_to_string({once}, '; ') ELSE {cell} END"
+        return f"if(list_has_any(parts({cell}), {keys}), array_to_string({once}, '; '), {cell})"
 
     cells = [*map(quoted, RENAMED)]
     replaced = ", ".join(f"{renamed(cell)} AS {cell}" for cell in cells)

@@ -73,14 +73,14 @@ def _spreadsheet(path: str, encoding: str, target: Path, warn: Warn) -> str:
     rows = spreadsheet_rows(path, encoding, with_header=True)
     if (first := next(rows, None)) is None:
         raise SrlError(f"{path}: has no events that extract wrote")
-    header, stale = [name for name in first[1] if name], []
+    header = [name for name in first[1] if name]
+    stale: list[str] = []
 
     def cells() -> Iterator[list[str]]:
         for place, row in (item for item in rows if any(item[1].values())):
             if len(stale) < 1000 and (column := stale_column(row)):
-                stale.append(
-                    f"{place}: {column} is {row[column]!r}, but {row[column + '_short']!r} is its short form"
-                )
+                long, short = row[column], row[f"{column}_short"]
+                stale.append(f"{place}: {column} is {long!r}, but {short!r} is its short form")
             yield [row.get(name, "") for name in header]
 
     source = _as_csv(dict.fromkeys(header, "VARCHAR"), cells(), target)
@@ -135,9 +135,7 @@ def sources(
         else:
             for part, path in enumerate(own):
                 target = scratch / f"{number}-{part}.csv"
-                yield (
-                    path,
-                    _sqlite(path, target)
-                    if suffix == ".sqlite"
-                    else _spreadsheet(path, encoding, target, warn),
-                )
+                if suffix == ".sqlite":
+                    yield path, _sqlite(path, target)
+                else:
+                    yield path, _spreadsheet(path, encoding, target, warn)

@@ -60,14 +60,14 @@ def spreadsheet_rows(path: PathLike, encoding: str, *, with_header: bool = False
 
 
 def stale_column(row: Mapping[str, str]) -> str | None:
-    """An argument that someone has plainly changed, and whose short form still names the old one."""
+    """An argument that was plainly changed, and whose short form still names the old one."""
     for column in NUMBERED[:3]:
         text, short = row.get(column), row.get(f"{column}_short", "").lower()
         if text is None or not short or short in (text := text.lower()):
             continue
         own, named = _WORD.findall(text), _WORD.findall(short)
         said = _WORD.findall(row.get("sentence", "").lower())
-        # A pronoun, "the bank" and an acronym have other words than their name, and so has a clause.
+        # A pronoun, "the bank" and an acronym have other words than their name, as has a clause.
         points_back = any(word in PRONOUNS or word in BODIES or word == "s" for word in own)
         if points_back or not set(own).isdisjoint(named) or row[column].isupper():
             continue

@@ -31,7 +31,8 @@ _MACROS = r"""
         ELSE trim(translate(strip_accents(lower(t)), '’‘ʼς', $$'''σ$$)) END;
     CREATE MACRO parts(t) AS string_split(coalesce(fold(t), ''), '; ');
     CREATE MACRO iso(t, is_day_first) AS
-        CASE WHEN regexp_matches(t, '^[12]\d{3}(-(0\d|1[012])(-[0-3]\d([ T].*)?)?)?$') THEN left(t, 10)
+        CASE WHEN regexp_matches(t, '^[12]\d{3}(-(0\d|1[012])(-[0-3]\d([ T].*)?)?)?$')
+            THEN left(t, 10)
         WHEN t NOT NULL THEN nullif(written_date(t, is_day_first), '') END;
 """
 _ORDERS = {"": None, "day": True, "month": False}

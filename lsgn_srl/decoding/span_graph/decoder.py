@@ -94,7 +94,7 @@ def _sense_and_arguments(
         trained = settings.trained_rolesets
         scores = [s + bonus * (n not in trained) for s, n in zip(scores, names, strict=False)]
     ranked = sorted(range(len(names)), key=scores.__getitem__, reverse=True) if names[1:] else [0]
-    weighed = []
+    weighed: list[tuple[float, str, list[Candidate]]] = []
     for option in ranked[:_SENSES_WEIGHED]:
         name = names[option]
         allowed = [c for c in offers if permits(name, c.role)] if settings.propbank else offers
@@ -175,7 +175,7 @@ def _predicates(
     examples: Sequence[Example],
     offered: Iterable[tuple[int, int]],
 ) -> Iterator[tuple[Any, ...]]:
-    """For each frame in reading order: its sentence and slot, and then `_frame`'s last arguments."""
+    """For each frame in reading order: its sentence and slot, then `_frame`'s last arguments."""
     indices = outputs["predicates"]  # (batch, slots), with -1 in an empty slot
     confidences = outputs["predicate_probabilities"] * settings.scores_predicates
     confidences[[settings.given(example) is not None for example in examples]] = 1.0

@@ -13,9 +13,10 @@ _FIELDS = {
     "author": "from von de van da från fra od от 发件人 寄件者 差出人",
     "date": "sent date gesendet datum envoyé enviado enviada fecha data verzonden inviato skickat "
     "sendt wysłano отправлено дата 发送时间 日期 送信日時",
-    "title": "subject betreff objet asunto assunto onderwerp oggetto ämne emne temat тема 主题 件名",
-    "to": "to cc bcc an à a para aan till til do кому копия 收件人 抄送 宛先 kopie reply-to importance "
-    "attachments",
+    "title": "subject betreff objet asunto assunto onderwerp oggetto ämne emne temat тема "
+    "主题 件名",
+    "to": "to cc bcc an à a para aan till til do кому копия 收件人 抄送 宛先 kopie "
+    "reply-to importance attachments",
 }
 _FIELD_OF = {name: field for field, names in _FIELDS.items() for name in names.split()}
 _HEADER_LINE = re.compile(r"[ \t]*\*?([\w-]+)(?: el| em| le)?\*? ?[:：]\*?(.*)")
@@ -30,8 +31,8 @@ _FORWARD_MARK = re.compile(
 )
 _RULE = re.compile(r"-{2,} ?[^\W\d][\w ']{5,40} ?-{2,}|[-_=]{8,}")
 _WROTE = re.compile(
-    r"(?is)(?=.*[\d@]).{0,300}(wrote|writes|schrieb|a écrit|escribió|escreveu|schreef|ha scritto|skrev|"
-    r"napisał|писал|写道)[^\n]{0,120}[:：]\s*"
+    r"(?is)(?=.*[\d@]).{0,300}(wrote|writes|schrieb|a écrit|escribió|escreveu|schreef|"
+    r"ha scritto|skrev|napisał|писал|写道)[^\n]{0,120}[:：]\s*"
 )
 _QUOTE_MARK = re.compile(r"(?m)^[ \t]*> ?")
 _QUOTED = "quoted reply"
@@ -136,7 +137,8 @@ def _earlier_message(
 def messages(body: str, subject: str, answers_another: bool) -> list[Message]:
     """The sender's own, and then each one that it forwards."""
     found: list[Message] = []
-    lines, fields = body.split("\n"), {}
+    fields: dict[str, str] = {}
+    lines = body.split("\n")
     while True:
         is_forward = bool(_FORWARD.match(subject))
         is_reply = not is_forward and (answers_another or bool(_REPLY.match(subject)))

@@ -1,4 +1,4 @@
-"""Asking PDFium where a page's lines lie. It is asked of single letters only where a line is odd."""
+"""Asking PDFium where a page's lines lie. It is asked of single letters only in odd lines."""
 
 import ctypes
 import math
@@ -20,7 +20,7 @@ _WORD = re.compile(r"\S+")
 _SIGN = re.compile("[0-9*†‡]")
 _MAYBE_RAISED = re.compile(r"(?<=\S) ?(\d{1,3}(?:[,–-] ?\d{1,3})*|[*†‡]+)(?![\d.,]\d)(?![a-z])")
 _OPENING_MARK = re.compile(r"\d{1,3} ?(?=[A-Z][a-z ])")
-# In heights of a line. A wide gap parts columns or cells; a narrow one does if others align with it.
+# In heights of a line. A wide gap parts columns or cells, as do narrow ones that align.
 _WIDE_GAP, _NARROW_GAP = 1.3, 0.45
 _ALIGNED_ROWS = 3
 _SLANTED = -1

@@ -11,7 +11,8 @@ from lsgn_srl.structures.document import CELL, HEADING, ITEM, PARAGRAPH, SetAsid
 _BLOCKS = frozenset(
     "address article aside blockquote body button caption center dd details dialog div dl dt "
     "fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu "
-    "nav ol option p pre section select summary table tbody td textarea tfoot th thead tr ul".split()
+    "nav ol option p pre section select summary table tbody td textarea tfoot th thead tr "
+    "ul".split()
 )
 _NO_TEXT = frozenset(
     "head title script style template svg iframe object canvas audio video rp".split()

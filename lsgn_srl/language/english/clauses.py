@@ -73,8 +73,9 @@ def is_negated(parsed: Parsed, frame: Frame) -> bool:
             is_inverted = argument.end == frame.predicate and parsed.word_at(start - 2) == "nor"
             if is_inverted and words[start - 1] in _AUXILIARIES:
                 return True
-        elif kind == "NEG" or words[start] in ("never", "nor"):
-            if not _ONLY_SEEMS_NEGATIVE.match(" ".join(words[start : start + 2])):
+        else:
+            is_negative = kind == "NEG" or words[start] in ("never", "nor")
+            if is_negative and not _ONLY_SEEMS_NEGATIVE.match(" ".join(words[start : start + 2])):
                 return True
     return False
 

@@ -13,7 +13,7 @@ from lsgn_srl.structures.trees import head_of
 _MARKS, _STOPS = frozenset("\"'«»"), frozenset(["", ",", ".", ")", ";"])
 _SHARING = ("advcl", "conj", "xcomp")
 _THINGS = frozenset(["it", "this", "that", "which"])
-# Beside the table of complements: what its votes did not cover, and what takes a clause but no view.
+# Beside the table of complements: what its votes missed, and what takes a clause but no view.
 _VIEWS = frozenset(
     "sure certain confident aware convince concern afraid rule hold contend conclude note".split()
 )
@@ -43,7 +43,7 @@ def _subject(parsed: Parsed, head: int) -> Span | None:
 
 
 def _holds_a_view(parsed: Parsed, frame: Frame, lemma: str) -> bool:
-    """ "She knows that" and "we are sure that" do. "That means that" and "we ensure that" do not."""
+    """True of "she knows that" and "we are sure that", and not of "we ensure that"."""
     if lemma in _NO_VIEWS or (complements_of(lemma).that == UNKNOWN and lemma not in _VIEWS):
         return False
     subject = _subject(parsed, frame.predicate)

@@ -19,8 +19,9 @@ _CARRYING_OUT = frozenset(
     "conduct carry_out undertake perform launch plan finalize announce attempt execute".split()
 )
 _ATTEMPTS = frozenset(
-    "ability aim attempt authority bid capacity chance decision desire duty effort goal hope intent "
-    "intention need obligation opportunity plan potential power purpose responsibility right way".split()
+    "ability aim attempt authority bid capacity chance decision desire duty effort goal hope "
+    "intent intention need obligation opportunity plan potential power purpose responsibility "
+    "right way".split()
 )
 
 

@@ -51,7 +51,8 @@ QUANTITIES = words(
 )
 BODIES = words(
     "agency airline association bank board club commission committee company corporation council "
-    "court department firm foundation fund hospital institute ministry museum party union university"
+    "court department firm foundation fund hospital institute ministry museum party union "
+    "university"
 )
 
 

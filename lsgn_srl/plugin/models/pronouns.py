@@ -1,6 +1,6 @@
 """Scoring each pronoun against the mentions before it, after Lee et al. 2017.
 
-`events.pronouns` makes the inputs, from the word vectors that a span graph has made anyway.
+`entities.pronouns` makes the inputs, from the word vectors that a span graph has made anyway.
 """
 
 from typing import Any

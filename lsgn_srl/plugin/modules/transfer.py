@@ -1,4 +1,4 @@
-"""Between arrays and a device. The host waits for a GPU once a copy, so results come back in one."""
+"""Between arrays and a device. The host waits for a GPU once a copy, so results return in one."""
 
 from collections.abc import Mapping
 

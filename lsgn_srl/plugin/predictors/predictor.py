@@ -33,7 +33,7 @@ class SrlPredictor(Predictor):
     sentence of an answer also has the network's own scores.
     """
 
-    #: How many requests have failed in this process. AllenNLP's command keeps its predictor to itself.
+    #: Failed requests in this process, since AllenNLP's command keeps its predictor to itself.
     failures = 0
 
     def __init__(

@@ -21,7 +21,8 @@ class WordProbe(nn.Module):
         return words * 1  # A step of its own in the graph, for hooks to hold on to.
 
     def _inside_transformer(self, embedder: TransformerEmbedder, hooks: ExitStack) -> None:
-        table, encode, shifts = embedder.transformer.get_input_embeddings(), embedder.forward, {}
+        table, encode = embedder.transformer.get_input_embeddings(), embedder.forward
+        shifts: dict[tuple[int, ...], Tensor] = {}  # By a window's pieces. Shape: (pieces, dim)
 
         def shifted(_: nn.Module, inputs: Any, embedded: Tensor) -> Tensor:
             """Adds to each piece what the interpreter has done to its word."""
@@ -40,8 +41,8 @@ class WordProbe(nn.Module):
             return encode(pieces, owners, mask)
 
         hooks.callback(table.register_forward_hook(shifted).remove)
-        vars(embedder)["forward"] = forward
-        hooks.callback(vars(embedder).pop, "forward")
+        embedder.__dict__["forward"] = forward
+        hooks.callback(embedder.__dict__.pop, "forward")
 
     @contextmanager
     def inside(self, model: Any) -> Iterator[None]:

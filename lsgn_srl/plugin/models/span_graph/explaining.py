@@ -1,4 +1,4 @@
-"""What a researcher can ask of one sentence: its raw scores, and the loss of one chosen argument."""
+"""What a researcher can ask of one sentence: its raw scores, and the loss of one argument."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -12,7 +12,7 @@ from lsgn_srl.structures.example import Example
 
 
 def _log_probabilities(scores: GraphScores) -> Tensor:
-    """Equation 2. The null label comes first. Shape: (predicate slots, argument slots, 1 + roles)"""
+    """Equation 2. The null label is first. Shape: (predicate slots, argument slots, 1 + roles)"""
     return pad(scores.role_scores[-1][0].float(), (1, 0)).log_softmax(2)
 
 
