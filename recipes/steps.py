@@ -174,7 +174,15 @@ class Recipe:
         return self._made(PRONOUNS_NAME, lambda path: pronouns.export(archive, dev, path))
 
     def ship(self, archive: Path, pronoun_scorer: Path | None = None) -> None:
+        """Its config loses what concerns this machine alone."""
         folder = self.unpacked(archive, "model")
+        config = json.loads((folder / "config.json").read_text())
+        for name in ("trees", "names"):
+            config["dataset_reader"].pop(name, None)
+        for embedder in config["model"]["text_field_embedder"]["token_embedders"].values():
+            embedder.pop("train_in_bfloat16", None)
+        with outputs.writing(folder / "config.json") as stream:
+            stream.write(json.dumps(config, indent=2) + "\n")
         if pronoun_scorer is not None:
             shutil.copy(pronoun_scorer, folder / PRONOUNS_NAME)
         print(f"{folder} is the model")
