@@ -41,16 +41,13 @@ class _SentenceRows:
         """Counted in the sentence's own text."""
         offsets = self._sentence.offsets
         assert offsets is not None
-        return offsets[words.start].start - offsets[0].start, offsets[words.end - 1].end - offsets[
-            0
-        ].start
+        shift = offsets[0].start
+        return offsets[words.start].start - shift, offsets[words.end - 1].end - shift
 
     def _place(self, row: Row, words: Span) -> None:
         if self._passage.locate is not None:
-            document, (start, end) = (
-                self._passage.document,
-                self._passage.locate(self._index, words),
-            )
+            document = self._passage.document
+            start, end = self._passage.locate(self._index, words)
             row["source_start"], row["source_end"] = document.shift + start, document.shift + end
             row["page"] = document.page_at(document.shift + start)
 
@@ -76,12 +73,8 @@ class _SentenceRows:
 
     def shared(self, event: Event, empty: Row) -> Row:
         """What every row of an event has. Its other cells are empty."""
-        parsed, rules, document, frame = (
-            self._parsed,
-            self._rules,
-            self._passage.document,
-            event.frame,
-        )
+        parsed, rules = self._parsed, self._rules
+        document, frame = self._passage.document, event.frame
         verb = frame.verb or (Argument("V", frame.predicate, frame.predicate + 1),)
         row = empty.copy()
         row["id"], row["sentence_index"], row["sentence"] = document.id, self._index, self._text
@@ -104,11 +97,8 @@ class _SentenceRows:
         is_past = self._rules.is_past(self._parsed, event.frame)
         direction = 1 if row["stance"] == INTENDED else -1 if is_past else 0
         # What a quotation calls "yesterday" is counted from when it was said.
-        written = (
-            self._passage.document.date
-            if self._parsed.quotation(event.frame.predicate) is None
-            else None
-        )
+        is_quoted = self._parsed.quotation(event.frame.predicate) is not None
+        written = None if is_quoted else self._passage.document.date
         texts = (self._words(one.pieces) for one in event.participants if one.column == "time")
         found = sorted(
             {*filter(None, (dates.iso_time(text, written, direction) for text in texts))}, key=len
@@ -121,12 +111,7 @@ class _SentenceRows:
         found: set[money.Money | None] = set()
         for piece in (piece for one in event.participants for piece in one.pieces):
             if piece.head not in verbs and not self._parsed.dependents(piece.head or 0, "nsubj"):
-                end = min(
-                    [
-                        piece.end,
-                        *(verb for verb in verbs if piece.span.covers(verb) and verb > piece.start),
-                    ]
-                )
+                end = min((v for v in verbs if piece.start < v < piece.end), default=piece.end)
                 found |= money.sums(self._sentence.text_of(Span(piece.start, end)))
         return found.pop() if len(found) == 1 else None
 
@@ -145,10 +130,8 @@ class _SentenceRows:
                 others.append(f"{one.column}: {self._words(one.pieces)}")
         for column, one in event.numbered.items():
             short, kind = self._entity(one)
-            row[f"{column}_meaning"], row[f"{column}_short"] = (
-                one.pieces[0].meaning,
-                short and encodable(short),
-            )
+            row[f"{column}_meaning"] = one.pieces[0].meaning
+            row[f"{column}_short"] = short and encodable(short)
             # Where a model gives no short form, an argument counts as it was typed.
             entities[column] = Entity(row[f"{column}_short"] or row[column], kind)
         who, whom, whom_else = (
@@ -244,11 +227,8 @@ class RowMaker:
 
     def by_event(self, passage: Passage, index: int) -> list[tuple[Event, Row]]:
         """Every row has every column, with ``None`` for what is absent."""
-        events = [
-            *filter(
-                self._has_a_row, events_of(passage.sentences[index], passage.rules, passage.given)
-            )
-        ]
+        every = events_of(passage.sentences[index], passage.rules, passage.given)
+        events = [event for event in every if self._has_a_row(event)]
         if not events:
             return []
         making, found = _SentenceRows(passage, index), []

@@ -22,8 +22,7 @@ def marks(row: Mapping[str, Any]) -> list[int]:
     """The start and the length of the action, of the who and of the whom, in code points."""
     sentence, verb = row.get("sentence") or "", row.get("predicate_start") or 0
     found = [verb, (row.get("predicate_end") or verb) - verb]
-    for column in parties(row.get("subject_role"), [name for name in NUMBERED if row.get(name)])[
-        :2
-    ]:
+    who, whom, _ = parties(row.get("subject_role"), [name for name in NUMBERED if row.get(name)])
+    for column in who, whom:
         found += _nearest(sentence, row.get(column or "") or "", verb)
     return found

@@ -10,7 +10,7 @@ from lsgn_srl.io.errors import SrlError
 from lsgn_srl.queries.fields import Field, listed
 from lsgn_srl.queries.tables import Tables
 
-_OPERATOR = re.compile("!=|>=|<=|[=~<>]")
+_OPERATOR = re.compile("(?=(!=|>=|<=|[=~<>]))")
 _VALUE = re.compile(r"((?:\\[,\\]|[^,])*),", re.S)
 _DATE = re.compile(r"\d{4}(-\d\d){0,2}")
 _FORMS = "COLUMN=A,B, COLUMN!=A, COLUMN~TEXT or COLUMN>=N"
@@ -36,11 +36,11 @@ class Filter(NamedTuple):
     def read(cls, tables: Tables, text: str) -> "Filter":
         """A column's own name may hold an operator, so each one is tried."""
         for match in _OPERATOR.finditer(text):
-            name, operand = text[: match.start()].strip(), text[match.end() :].strip()
+            name, operand = text[: match.start()].strip(), text[match.end(1) :].strip()
             if field := Field.named(tables, name):
-                return cls(text, [field], match[0], operand)
+                return cls(text, [field], match[1], operand)
             if name.lower() == _ACTOR and tables.kind == "events":
-                return cls(text, [*map(Field, PARTIES)], match[0], operand)
+                return cls(text, [*map(Field, PARTIES)], match[1], operand)
         fault = "names no column" if _OPERATOR.search(text) else f"is not {_FORMS}"
         raise SrlError(f"the filter {text!r} {fault}; {listed(tables)}")
 

@@ -32,7 +32,8 @@ def answers(request, cli, tmp_path):
         if request.param == "label":
             cli("label", source, "--model", SPAN_GRAPH, "-o", output, status=int(failing))
         else:
-            cli("predict", SPAN_GRAPH, source, "--output-file", output, "--batch-size", 3)
+            options = "--output-file", output, "--batch-size", 3
+            cli("predict", SPAN_GRAPH, source, *options, status=int(failing))
         return without_scores(json_lines(output.read_text(encoding="utf-8")))
 
     return answer

@@ -10,15 +10,18 @@ from lsgn_srl.documents.markdown import markdown_document
 from lsgn_srl.documents.text import plain_document
 from lsgn_srl.events.pipeline import Section, section_rows
 from lsgn_srl.events.rows import RowMaker
-from lsgn_srl.jobs import parts
-from lsgn_srl.jobs.tally import Tally, raise_error
+from lsgn_srl.io.errors import raise_error
+from lsgn_srl.jobs.tally import Tally
+from lsgn_srl.labelling import sections
 from lsgn_srl.language.prose import sentences_of
 from lsgn_srl.language.splitter import Splitter
 from lsgn_srl.structures.reading import Reading
 from tests.support import frame
 
 SPLITTER = Splitter("en")
-ENGINE = SimpleNamespace(trusted=lambda frames, language: frames)
+ENGINE = SimpleNamespace(
+    trusted=lambda frames, language: frames, backend=SimpleNamespace(pronoun_scorer=None)
+)
 WORDS = ["confirmed", "offices", "cafés", "approved", "naïve", "flowers", "한국어", "🐈"]
 
 
@@ -53,7 +56,7 @@ def test_source_offsets_give_the_argument_as_typed(data, markdown):
     last = data.draw(st.integers(first, len(words) - 1))
 
     whole = markdown_document("a", text) if markdown else plain_document("a", "a", text)
-    document = parts._section(whole, list(whole.blocks[1:]))
+    document = sections._section(whole, list(whole.blocks[1:]))
     [located] = sentences_of(document, SPLITTER)
     reading = Reading((frame(0, f"ARG1:{first + 1}-{last + 2}"),))
     section = Section(document, "en", {1: located})

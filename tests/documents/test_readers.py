@@ -3,7 +3,7 @@
 import io
 import socket
 import zipfile
-from datetime import datetime, timezone
+from datetime import datetime
 
 import pytest
 
@@ -108,10 +108,11 @@ def test_a_page_gives_its_main_text(read):
     ],
     ids=range(6),
 )
-def test_mail_gives_its_own_body_once(read, content):
-    [document] = read("a.eml", content, keep_all=True)
+def test_a_reply_gives_its_own_body_once(read, content):
+    reply = content.replace(b"Subject: ", b"Subject: Re: ")
+    [document] = read("a.eml", reply, keep_all=True)
     assert seen(document) == ["Lena sold it."]
-    assert document.metadata["date"] == datetime(2020, 3, 3, 8, tzinfo=timezone.utc)
+    assert document.metadata["date"] == datetime(2020, 3, 3, 9)
 
 
 def test_attachments_are_documents_and_their_names_are_no_paths(read, tmp_path):
@@ -188,7 +189,7 @@ def test_what_cannot_be_read_is_named(read, name, content, cause, monkeypatch):
             "It sold in 1914.|Omar paid.|Many left.",
         ),
         ("a.txt", "\x1b[1;32mIda paid.\x1b[0m Omar left.", "Ida paid.|Omar left."),
-        ("a.eml", "From: Ida\r\rIda paid.\r\r> Omar left.\r", "Ida paid."),
+        ("a.eml", "From: Ida\rSubject: Re: it\r\rIda paid.\r\r> Omar left.\r", "Ida paid."),
         ("a.txt", "I didn&#39;t pay.<br /><br />Ida did", "I didn't pay.|Ida did"),
         (
             "a.txt",

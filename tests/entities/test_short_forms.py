@@ -6,11 +6,12 @@ import numpy
 import pytest
 
 from lsgn_srl import Frame, Span
-from lsgn_srl.documents.text import plain_document
 from lsgn_srl.entities import pronouns
-from lsgn_srl.entities.mentions import Parsed
 from lsgn_srl.entities.short_forms import ShortForms
-from lsgn_srl.events.rows import RowMaker, Surroundings
+from lsgn_srl.events.passage import Passage
+from lsgn_srl.events.rows import RowMaker
+from lsgn_srl.language.by_code import rules_for
+from lsgn_srl.language.parsed import Parsed
 from lsgn_srl.language.splitter import sentence_at
 from lsgn_srl.structures.sentence import spaced_offsets
 from lsgn_srl.structures.trees import WordTree
@@ -30,9 +31,8 @@ def parsed(text, *frames):
 def shorts(*sentences, speaker=None, aliases=None, resolver=None, language="en"):
     """That of each whole sentence."""
     known = dict(enumerate(s if isinstance(s, Parsed) else parsed(s) for s in sentences))
-    document = plain_document("", "", "", speaker=speaker)
-    forms = ShortForms(known, document, language, aliases or {}, resolver)
-    return [forms.of(index, Span(0, len(item.words))) for index, item in known.items()]
+    forms = ShortForms(known, rules_for(language), speaker, aliases, resolver)
+    return [forms.of(index, Span(0, len(item.words))).short for index, item in known.items()]
 
 
 ADA = "Ada/PROPN/2/flat Okafor/PROPN/0/root"
@@ -59,12 +59,10 @@ def test_one_argument(tree, short):
     assert shorts(tree) == [short]
 
 
-def test_a_clause_takes_its_frames_lemma_and_lets_is_us():
+def test_a_clause_takes_its_frames_lemma_and_lets_is_we():
     assert shorts(parsed("gave/VERB/0/root up/ADP/1/dep", Frame(0, lemma="give_up"))) == ["give_up"]
     lets = parsed("Let/VERB/0/root 's/PRON/1/obj go/VERB/1/xcomp")
-    assert (
-        ShortForms({0: lets}, plain_document("", "", ""), "en", {}, None).of(0, Span(1, 2)) == "us"
-    )
+    assert ShortForms({0: lets}, rules_for("en")).of(0, Span(1, 2)).short == "we"
 
 
 def test_a_name_grows_unless_two_people_share_it():
@@ -110,5 +108,5 @@ def test_chains_to_one_name_add_up_and_an_unsure_pronoun_stays():
 )
 def test_arg1_is_the_subject_of_an_active_verb(tree, role):
     item = parsed(tree, replace(frame(2, "ARG1:0-1"), lemma="open", sense="01", pos="verb"))
-    [row] = RowMaker()("", 0, item.sentence, Surroundings(tree=item.tree))
+    [row] = RowMaker()(Passage.alone(item, "en"))
     assert row["subject_role"] == role

@@ -5,7 +5,9 @@ from dataclasses import replace
 import pytest
 
 from lsgn_srl import Frame
+from lsgn_srl.events.passage import Passage
 from lsgn_srl.events.rows import RowMaker
+from lsgn_srl.language.parsed import Parsed
 from lsgn_srl.language.splitter import Splitter
 from tests.support import frame, spans
 
@@ -13,7 +15,8 @@ SPLITTER = Splitter("en")
 
 
 def rows(text, *frames, **settings):
-    return list(RowMaker(**settings)("d", 0, replace(SPLITTER.sentence(text), frames=frames)))
+    sentence = replace(SPLITTER.sentence(text), frames=frames)
+    return RowMaker(**settings)(Passage.alone(Parsed(sentence), "en"))
 
 
 def test_the_columns_and_their_order():

@@ -65,7 +65,7 @@ def test_tables_as_people_save_them(extract):
     table = pandas.read_csv(io.StringIO(REVIEWS), dtype={"id": str})
     table.to_parquet("in.parquet")
     table.to_json("in.jsonl", orient="records", lines=True)
-    with pandas.ExcelWriter("in.xlsx") as book:
+    with pandas.ExcelWriter("in.xlsx", engine="openpyxl") as book:
         pandas.DataFrame({"notes": ["none"]}).to_excel(book, sheet_name="Cover")
         table.astype({"id": int}).to_excel(book, sheet_name="Data", startrow=2, index=False)
         for cell in book.sheets["Data"]["A"]:
@@ -123,7 +123,7 @@ def test_markdown():
         "---\ntitle: x\n---\n# A *title*\n- one [link](http://a.b/c)\n"
         "- two `pip` <http://d.e> `a = b`\n\n"
         "```\ncode\n```\n\n    more code\n\n| left | right |\n|--|--|\n\n"
-        "<p>Tom &amp; Ida</p><pre>no</pre>\n"
+        "<p>Tom &amp; Ida</p><script>no</script>\n"
     )
     blocks = markdown_document("", text).blocks
     found = [Cleaner(text, "en").clean(block).text.strip() for block in blocks]

@@ -195,8 +195,8 @@ def test_a_folder_of_the_second_format_goes_on_with_its_own_columns(cli, tmp_pat
     assert "1 of 1 parts were done" in cli(*command).err
     assert pandas.read_parquet(folder).equals(before)
     assert "other settings" in cli(*command, "--only", "verbs", status=1).err
-    (folder / "part-000000.parquet").unlink()
-    cli(*command)
+    (folder / ".job/0.json").write_text('[0, 0, ["out of memory"]]')  # It is tried again.
+    assert "parts were done" not in cli(*command).err
     after, same = pandas.read_parquet(folder), ["id", "predicate", "ARG0", "party"]
     assert list(after.columns) == list(before.columns) and after[same].equals(before[same])
 

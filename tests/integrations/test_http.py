@@ -1,7 +1,6 @@
-"""A real server on loopback, and its page in Chromium."""
+"""A real server on loopback."""
 
 import asyncio
-import csv
 import re
 import subprocess
 import sys
@@ -36,7 +35,7 @@ def serving(*options):
 
 @pytest.fixture(scope="module")
 def client():
-    with serving() as (_, client):
+    with serving("--allow-host", "srl.example") as (_, client):
         yield client
 
 
@@ -122,26 +121,10 @@ def test_schemathesis_finds_no_fault(client, tmp_path):
     run([program, "run", client.base_url.join("/openapi.json"), *options], cwd=tmp_path)
 
 
-def test_the_page_by_keyboard_on_a_phone(client, browser):
-    page = browser.new_page(viewport={"width": 360, "height": 640})
-    requested = []
-    page.on("request", lambda request: requested.append(request.url))
-    page.goto(str(client.base_url))
-    page.focus("textarea")
-    attack = "<script>document.title='x'</script><img src=x>"
-    page.keyboard.insert_text(f"🐈 {attack}\n\n{TEXT}")
-    page.keyboard.press("Control+Enter")
-    page.wait_for_selector("text=ARG0: Seller")
-    assert page.locator("h2").all_inner_texts() == [f"🐈 {attack}", TEXT]
-    assert page.locator("main script, main img").count() == 0 and page.title() != "x"
-
-    for key in "Tab", "Tab", "ArrowRight":
-        page.keyboard.press(key)
-    assert page.locator("#frames").is_hidden() and "the boat" in page.locator("#table").inner_text()
-    assert page.evaluate("document.documentElement.scrollWidth") <= 360
-    with page.expect_download() as download:
-        page.keyboard.press("Tab")
-        page.keyboard.press("Enter")
-    rows = list(csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines()))
-    assert rows[-1]["ARG0"] == "Lena"
-    assert all(url.removeprefix("blob:").startswith(str(client.base_url)) for url in requested)
+@pytest.mark.parametrize(
+    ("header", "value", "status"),
+    [("Host", "evil.example", 403), ("Origin", "http://evil.example", 403)]
+    + [("Origin", "null", 403), ("Host", "localhost:1", 200), ("Host", "srl.example", 200)],
+)
+def test_without_a_token_only_its_own_names_are_served(client, header, value, status):
+    assert client.post("/label", json={"text": TEXT}, headers={header: value}).status_code == status

@@ -6,9 +6,11 @@ from dataclasses import replace
 import pytest
 
 from lsgn_srl import SrlError
-from lsgn_srl.events.rows import RowMaker, Surroundings
+from lsgn_srl.events.passage import Passage
+from lsgn_srl.events.rows import RowMaker
 from lsgn_srl.language.blocks import plain_blocks
 from lsgn_srl.language.detection import DETECTED, foreign_language
+from lsgn_srl.language.parsed import Parsed
 from lsgn_srl.language.splitter import Splitter
 from tests.support import frame
 
@@ -49,7 +51,7 @@ def test_no_english_word_list_applies():
     """In Portuguese, "no" is "in the"."""
     sold = replace(frame(2, "ARG2:0-2"), pos="verb")
     sentence = replace(Splitter("pt").sentence("No porto venderam barcos"), frames=(sold,))
-    [row] = RowMaker()("", 0, sentence, Surroundings("pt", "pt"))
+    [row] = RowMaker()(Passage.alone(Parsed(sentence), "pt"))
     assert (row["negated"], row["lemma"], row["roleset"]) == (False, "vender", None)
 
 

@@ -149,7 +149,7 @@ def test_evaluate_takes_a_batch_size_and_prints_its_result(cli):
         for more in ([], ["--batch-size", 2])
     )
     assert plain["f1-measure-overall"] == small["f1-measure-overall"] > 0.9
-    assert small["loss"] < plain["loss"] / 3  # The loss is a batch's sum.
+    assert small["loss"] == pytest.approx(plain["loss"], rel=0.5)  # It is that of one word.
 
 
 def test_sigterm_leaves_an_archive(tmp_path):

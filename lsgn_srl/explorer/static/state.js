@@ -8,7 +8,7 @@ export const filterText = ({ column, operator, values }) =>
   column + operator + (operator === "~" ? values[0] : values.map(escaped).join(","));
 
 function readFilter(text, columns) {
-  for (const { 0: operator, index } of text.matchAll(/!=|[=~]/g)) {
+  for (const { 1: operator, index } of text.matchAll(/(?=(!=|[=~]))/g)) {
     const [column, operand] = [text.slice(0, index), text.slice(index + operator.length)];
     if (column !== "actor" && !columns.has(column)) continue;
     const values = [...`${operand},`.matchAll(/((?:\\[,\\]|[^,])*),/g)].map(([, value]) => value.replace(/\\([,\\])/g, "$1"));

@@ -1,7 +1,5 @@
 """Every shipped config trains, saves, loads and predicts, at a tiny size."""
 
-import shutil
-
 import pytest
 from allennlp.predictors import Predictor
 
@@ -19,12 +17,6 @@ def test_config(name, encoder, tmp_path):
     size = 300 if name.startswith("span_graph") or name.endswith("ewt") else 100
     vectors = tiny.write_vectors(tmp_path / "vectors.txt", size)
     files = {"SRL_VECTORS": vectors, "SRL_HEAD_VECTORS": vectors, **tiny.write_elmo(tmp_path)}
-    if "_stage" in name:
-        first = tiny.shrink(tiny.read_config(name.partition("_stage")[0]), encoder)
-        if not name.endswith("2"):
-            first["model"].update(head_loss_weight=1, happened_loss_weight=1)
-        files["SRL_START"] = tmp_path / "start"
-        shutil.unpack_archive(tiny.train(first, tmp_path / "first"), files["SRL_START"])
     config = tiny.shrink(tiny.read_config(name, **files), encoder)
     data = str(DATA.get(config["dataset_reader"]["type"], GOLD))
     config.update(train_data_path=data, validation_data_path=data)

@@ -49,7 +49,8 @@ def test_the_span_graphs_beams_and_loss(gold_predicates):
                 phi = torch.cat([torch.zeros(1), words[p] + spans[a, 0] + pairs[p, a]])
                 role = gold.get((p, int(ends.first[0, a]), int(ends.last[0, a])))
                 expected -= phi.log_softmax(0)[[None, *model.roles].index(role)]
-    torch.testing.assert_close(model(**reader.batch(EXAMPLES, model.vocab))["loss"], expected)
+    per_word = model(**reader.batch(EXAMPLES, model.vocab))["loss"]
+    torch.testing.assert_close(per_word, expected / sum(map(len, EXAMPLES)))
 
 
 def test_format_1_gives_its_recorded_loss_and_scores(archive):
@@ -58,6 +59,8 @@ def test_format_1_gives_its_recorded_loss_and_scores(archive):
     model, reader, _ = load_archive(archive)
     with torch.no_grad():
         output = model(**reader.batch(EXAMPLES, model.vocab))
+        if archive == SPAN_GRAPH:  # It was recorded as a sum.
+            output["loss"] *= sum(map(len, EXAMPLES))
     assert output.get("loss") == pytest.approx(expected["loss"], abs=1e-4)
     frames = [frame for answer in output["answer"] for frame in answer.sentence.frames]
     for found, (predicate, roleset, score, arguments) in zip(
