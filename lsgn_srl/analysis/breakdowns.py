@@ -27,9 +27,8 @@ def by_distance(pairs: Pairs) -> dict[str, dict[str, Any]]:
             assert frame is not None
             for argument, verdict in judge(one, two):
                 distance = _distance(argument, frame.predicate)
-                bins[[name for name, least in _DISTANCES.items() if least <= distance][-1]] += (
-                    verdict
-                )
+                reached = [name for name, least in _DISTANCES.items() if least <= distance]
+                bins[reached[-1]] += verdict
     return {name: counts.to_json() for name, counts in bins.items()}
 
 

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from decimal import Decimal
 from typing import Any
 
 from lsgn_srl.corrections.given import Corrected, placed_records
@@ -22,11 +23,14 @@ from lsgn_srl.language.spelling import normalize
 from lsgn_srl.structures import Argument, Frame, Sentence, Span
 from lsgn_srl.structures.example import Example
 from lsgn_srl.structures.sentence import in_reading_order, split_roleset
+from lsgn_srl.structures.stance import HAPPENED, STANCES
 from lsgn_srl.structures.trees import WordTree
 
 # "Purpose" has two tags, and the newer comes last.
 _ROLES = {name: f"ARGM-{tag}" for tag, name in MODIFIERS.items()}
-_OTHER = re.compile(rf"(?:^|{SEPARATOR})({'|'.join(_ROLES)}|ARG\w+(?:-\w+)?): ")
+_OTHER = re.compile(rf"(?i)(?:^|;) *({'|'.join(_ROLES)}|ARG\w+(?:-\w+)?) *: *")
+_NUMBER = re.compile(r"[$€£]?(\d+(?:\.\d+)?)(%?)")
+_TRUTHS = {"yes": "1", "true": "1", "no": "0", "false": "0"}
 _MOST_FAULTS = 10
 
 Cells = Mapping[str, str]
@@ -35,6 +39,13 @@ Cells = Mapping[str, str]
 def _key(text: str) -> str:
     """A spreadsheet changes spaces, capitals and quotation marks as one types."""
     return "".join(map(normalize, text.split())).lower()
+
+
+def _value(text: str) -> str | Decimal:
+    """It also saves "5%" as 0.05, and "$1,000" as 1000."""
+    if number := _NUMBER.fullmatch(_key(text).replace(",", "")):
+        return Decimal(number[1]) / (100 if number[2] else 1)
+    return _key(text)
 
 
 def _find(sentence: Sentence, text: str, near: int, spelling: Any = str) -> Span | None:
@@ -58,9 +69,11 @@ def _texts(rows: Sequence[Cells]) -> dict[str, str]:
             continue
         for name in (*NUMBERED, *CIRCUMSTANCES, "modal"):
             texts[name].append(row.get(name.lower(), ""))
-        _, *others = _OTHER.split(row.get("other", ""))
+        unnamed, *others = _OTHER.split(row.get("other", ""))
+        if unnamed:
+            raise SrlError(f"other is {unnamed!r}, which starts with no role such as 'negation:'")
         for name, text in zip(others[::2], others[1::2], strict=True):
-            texts[name].append(text)
+            texts[name.lower() if name.lower() in _ROLES else name.upper()].append(text)
     return {
         name: text for name, found in texts.items() if (text := SEPARATOR.join(filter(None, found)))
     }
@@ -90,13 +103,27 @@ def _arguments(sentence: Sentence, predicate: int, name: str, text: str) -> Iter
         yield Argument(f"C-{name}" if is_continued else _ROLES.get(name, name), *span)
 
 
+def _edited_chance(own: Cells, row: Cells) -> float | None:
+    """By ``happened`` if that was changed, or else by ``stance``."""
+    cell, stance = row.get("happened", "").lower(), row.get("stance", "").lower()
+    if cell:
+        number = _TRUTHS.get(cell, cell).replace(",", ".")
+        if not re.fullmatch(r"0?\.\d+|0|1(\.0*)?|\d(\.\d+)?e-\d+", number):
+            raise SrlError(f"happened is a number from 0 to 1, not {cell!r}")
+        if not own.get("happened") or (float(number) >= 0.5) != (float(own["happened"]) >= 0.5):
+            return float(number)
+    if stance and stance not in STANCES:
+        raise SrlError(f"stance is one of {', '.join(STANCES)}, not {stance!r}")
+    return float(stance == HAPPENED) if stance and stance != own.get("stance") else None
+
+
 def _edited(
     sentence: Sentence, old: Frame, own: Sequence[Cells], rows: Sequence[Cells]
 ) -> Frame | None:
     """Only the cells that differ from the model's own change the frame: rows are not frames."""
     before, after, row = _texts(own), _texts(rows), rows[0]
     names = (name for name in {*before, *after} if _has_column(row, name))
-    changed = {n for n in names if _key(before.get(n, "")) != _key(after.get(n, ""))}
+    changed = {n for n in names if _value(before.get(n, "")) != _value(after.get(n, ""))}
     if changed and not after:
         return None
     new = [
@@ -108,20 +135,12 @@ def _edited(
     arguments = in_reading_order(
         [*new, *(a for a in kept if not any(a.span.overlaps(b.span) for b in new))]
     )
-    frame = replace(
-        old, arguments=arguments, **(split_roleset(row["roleset"]) if row.get("roleset") else {})
+    sense = split_roleset(row["roleset"].lower()) if row.get("roleset") else {}
+    sense = {} if row.get("roleset", "").lower() == (old.roleset or "").lower() else sense
+    chance = _edited_chance(own[0] if own else {}, row)
+    return replace(
+        old, arguments=arguments, happened=old.happened if chance is None else chance, **sense
     )
-    if cell := row.get("happened", "").lower():
-        try:
-            chance = float(
-                {"yes": "1", "true": "1", "no": "0", "false": "0"}.get(cell, cell).replace(",", ".")
-            )
-        except ValueError:
-            chance = -1
-        if not 0 <= chance <= 1:
-            raise SrlError(f"happened is a number from 0 to 1, not {cell!r}")
-        frame = replace(frame, happened=chance)
-    return frame
 
 
 def _given(

@@ -6,7 +6,7 @@ rest of the longer one cannot make it something else, and no other fits.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -212,13 +212,17 @@ class Names:
             return None
         return _named(parsed, self._rules, _proper_noun(parsed, self._rules, word), None)
 
-    def _guessed_people(self) -> Iterator[Named]:
-        """For a model that learned no names."""
-        for index, parsed in self._sentences.items():
-            if parsed.sentence.names is None:
-                heads = (w for w, tag in enumerate(parsed.tags) if tag == "PROPN")
-                found = (self.at(index, word) for word in heads if parsed.heads_a_noun(word))
-                yield from (n._replace(kind=PERSON) for n in found if n and n.gender)
+    def _guessed_people(self) -> list[Named]:
+        """For a model that learned no names: those with a gender, and their namesakes."""
+        found = [
+            name
+            for index, parsed in self._sentences.items()
+            if parsed.sentence.names is None
+            for word, tag in enumerate(parsed.tags)
+            if tag == "PROPN" and parsed.heads_a_noun(word) and (name := self.at(index, word))
+        ]
+        surnames = {name.words[-1] for name in found if name.gender}
+        return [name._replace(kind=PERSON) for name in found if name.words[-1] in surnames]
 
     @cached_property
     def _by_word(self) -> dict[str, list[Named]]:

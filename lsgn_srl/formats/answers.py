@@ -165,7 +165,11 @@ def _read_sentence(record: dict[str, Any], origin: str) -> Sentence:
 
 
 def read(lines: Iterable[Line], on_error: OnError = None) -> Iterator[Sentence]:
-    """An answer that is an error is raised, unless ``on_error`` takes it."""
+    """An answer that is an error is raised, unless ``on_error`` takes it.
+
+    ``allennlp evaluate`` writes a batch a line, and its sentences are put back in their order.
+    """
+    evaluated: list[tuple[int, Sentence]] = []
     for line, record in records(lines):
         if "error" in record:
             error = line.error(f"this request was not answered: {record['error']}")
@@ -174,13 +178,16 @@ def read(lines: Iterable[Line], on_error: OnError = None) -> Iterator[Sentence]:
             on_error(error)
             continue
         with line.blamed():
-            # `allennlp evaluate --predictions-output-file` writes a batch's answers a line.
-            members = optional_field(
-                record, "answer" if "answer" in record else "sentences", [dict]
-            )
+            if "answer" in record:
+                numbers = (field(one, "number", int) for one in field(record, "examples", [dict]))
+                batch = (_read_sentence(one, line.place) for one in field(record, "answer", [dict]))
+                evaluated += zip(numbers, batch, strict=False)
+                continue
+            members = optional_field(record, "sentences", [dict])
             items = [record] if members is None else members
             sentences = [_read_sentence(item, line.place) for item in items]
         yield from sentences
+    yield from (sentence for _, sentence in sorted(evaluated, key=lambda entry: entry[0]))
 
 
 def write(sentences: Iterable[Sentence]) -> Iterator[str]:

@@ -21,6 +21,8 @@ class Example:
     wants_vectors: bool = False
     #: That of the text that it was cut from, where that was detected.
     language: str | None = None
+    #: Its place in the corpus that it was read from.
+    number: int | None = None
 
     def __len__(self) -> int:
         return len(self.sentence.words)
@@ -32,4 +34,4 @@ class Example:
 
     def to_json(self) -> dict[str, Any]:
         """What ``allennlp evaluate --predictions-output-file`` records of its input."""
-        return {"words": self.sentence.words, "predicates": self.predicates}
+        return {"words": self.sentence.words, "predicates": self.predicates, "number": self.number}

@@ -1,9 +1,11 @@
 import json
+import math
 from dataclasses import replace
 
 import pytest
 
 from lsgn_srl import formats
+from lsgn_srl.analysis.drawing.model_tables import report_tables
 from lsgn_srl.structures.syntax import tree_layers
 from tests.support import CORPORA, DETECTOR, ENSEMBLE, GOLD, PIPELINE, SPAN_GRAPH, TAGGER, frame
 
@@ -41,6 +43,14 @@ def test_known_errors(cli, predicted):
     assert report["paired_tests"][0]["f1_difference"] == pytest.approx(1 - 36 / 41)
     assert perfect["f1_interval"] == [1, 1] and not any(perfect["examples"].values())
     assert report["gold"]["constituent_agreement"] == 1
+
+
+def test_an_empty_group_has_no_f1_and_no_point(cli):
+    report = json.loads(cli("analyze", GOLD, GOLD, "--json").out)
+    [table] = (table for table in report_tables(report) if "distance" in table.title.lower())
+    [points] = table.plot.series.values()
+    assert table.rows[-1][:2] == ["7+", "0"] and "0" not in table.rows[-1][2]
+    assert math.isnan(points["7+"]) and points["0"] == 100
 
 
 def test_missing_input_is_explained(cli, predicted):

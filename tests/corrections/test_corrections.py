@@ -47,6 +47,31 @@ def test_only_the_edited_cells_are_corrections(table, name, tmp_path):
     assert (sold.happened, sold.roleset, gave) == (0.1, "sell.01", None)
 
 
+def test_cells_are_read_as_they_were_meant(table, tmp_path):
+    rows = table()
+    rows.loc[0, ["roleset", "ARG1", "other"]] = ["Sell.02", None, "negation:the; Goal: boat"]
+    rows.loc[3, ["roleset", "stance"]] = [rows.roleset[3].title(), "Denied"]
+    rows.to_csv(tmp_path / "t.csv")
+    sold, gave = changes(tmp_path / "t.csv")
+    assert (sold.roleset, sold.arguments) == (
+        "sell.02",
+        spans("ARG0:0-1 ARGM-NEG:2-3 ARGM-GOL:3-4"),
+    )
+    assert (gave.roleset, gave.happened) == (rows.roleset[3].lower(), 0)
+    rows.loc[0, "other"] = "the"
+    rows.to_csv(tmp_path / "t.csv")
+    with pytest.raises(SrlError, match="t.csv:2: other is 'the'"):
+        changes(tmp_path / "t.csv")
+
+
+def test_a_number_that_a_spreadsheet_has_retyped_is_no_correction(tmp_path):
+    [row] = lsgn_srl.Extractor(only="verbs").from_texts(["Prices rose 5%."])
+    assert row["ARG2"] == "5%"
+    pandas.DataFrame([row | {"ARG2": 0.05}]).to_csv(tmp_path / "t.csv")
+    [found] = from_table(lsgn_srl.load().engine, tmp_path / "t.csv", "utf-8")
+    assert all(found.holds_in(found.sentence.frames).values())
+
+
 def test_a_table_of_arguments_and_a_new_row(table, tmp_path):
     rows = table("--rows", "arguments")
     rows.loc[1, "role"] = "ARG2"

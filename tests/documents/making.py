@@ -2,21 +2,27 @@
 
 import io
 import textwrap
+import zipfile
 from email.message import EmailMessage
 
 import docx
+import openpyxl
 from reportlab.pdfgen.canvas import Canvas
 
 _W = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
 
 
 def pdf(pages, **settings):
-    """A page is a list of (x, y, text) or (x, y, text, size), in the order of drawing."""
+    """A page lists (x, y, text), (x, y, text, size), or functions of the canvas, in order."""
     canvas = Canvas(stream := io.BytesIO(), invariant=True, **settings)
     canvas.setTitle("Harbour report")
     canvas.setAuthor("Harbour office")
     for page in pages:
-        for x, y, text, *size in page:
+        for item in page:
+            if callable(item):
+                item(canvas)
+                continue
+            x, y, text, *size = item
             canvas.setFont("Helvetica", *size or [10])
             canvas.drawString(x, y, text)
         canvas.showPage()
@@ -56,6 +62,53 @@ def word(paragraphs, cells=(), items=(), footnote=None):
         )
         document.part.relate_to(part, docx.opc.constants.RELATIONSHIP_TYPE.FOOTNOTES)
     document.save(stream := io.BytesIO())
+    return stream.getvalue()
+
+
+def repacked(content, change, added=()):
+    """A zip file, with ``change`` applied to each member's name and bytes."""
+    with (
+        zipfile.ZipFile(io.BytesIO(content)) as old,
+        zipfile.ZipFile(out := io.BytesIO(), "w") as new,
+    ):
+        for name in old.namelist():
+            new.writestr(name, change(name, old.read(name)))
+        for name, data in added:
+            new.writestr(name, data)
+    return out.getvalue()
+
+
+def run(text, formats=""):
+    return f'<w:r><w:rPr>{formats}</w:rPr><w:t xml:space="preserve">{text}</w:t></w:r>'
+
+
+def word_of(body, inserted=None):
+    """A Word file with this XML as its body, and an HTML part under the id "part"."""
+    relationships = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+    link = f'<Relationship Id="part" Type="{relationships}/aFChunk" Target="part.html"/>'
+
+    def change(name, content):
+        if name == "word/document.xml":
+            return (
+                f'<w:document {_W} xmlns:r="{relationships}"><w:body>{body}</w:body></w:document>'
+            )
+        if inserted and name == "word/_rels/document.xml.rels":
+            return content.replace(b"</Relationships>", f"{link}</Relationships>".encode())
+        return content
+
+    return repacked(word([""]), change, [("word/part.html", inserted)] if inserted else [])
+
+
+def workbook(**sheets):
+    """A sheet whose name starts with "hidden" is so."""
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        sheet.sheet_state = "veryHidden" if name.startswith("hidden") else "visible"
+        for row in rows:
+            sheet.append(row)
+    book.save(stream := io.BytesIO())
     return stream.getvalue()
 
 

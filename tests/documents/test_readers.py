@@ -1,45 +1,25 @@
 """From each kind of file to the sentences that a model sees."""
 
 import io
-import socket
 import zipfile
 from datetime import datetime
 
 import pytest
 
 from lsgn_srl import SrlError
-from lsgn_srl.documents.options import ReadOptions
-from lsgn_srl.documents.reading import read_file
 from lsgn_srl.io.errors import Notice
 from lsgn_srl.language.prose import sentences_of
-from lsgn_srl.language.splitter import Splitter
 from lsgn_srl.structures import Span
 from tests.documents import making
+from tests.documents.conftest import SPLITTER, seen
 from tests.support import ROOT
 
-SPLITTER = Splitter("en")
 PARAGRAPHS = [
     [f"The {who} sold boat {n} to a neighbour who had wanted it for years." for n in range(5)]
     for who in ("fisher", "widow", "council")
 ]
 SENTENCES = [sentence for paragraph in PARAGRAPHS for sentence in paragraph]
 TEXTS = [" ".join(paragraph) for paragraph in PARAGRAPHS]
-
-
-@pytest.fixture
-def read(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(socket.socket, "connect", lambda *_: pytest.fail("it fetched something"))
-
-    def run(name, content, **options):
-        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return list(read_file(name, ReadOptions(**options)))
-
-    return run
-
-
-def seen(document):
-    return [located.sentence.typed_text for located in sentences_of(document, SPLITTER)]
 
 
 @pytest.mark.parametrize(

@@ -68,7 +68,7 @@ def test_a_clause_takes_its_frames_lemma_and_lets_is_we():
 def test_a_name_grows_unless_two_people_share_it():
     assert shorts(BARE, MS, "Ada/PROPN/0/root", ADA) == ["Ada Okafor"] * 4
     assert shorts(BARE, ADA, ADA.replace("Ada", "Chidi"))[0] == "Okafor"
-    assert shorts(MS, MS.replace("Ms", "Mr"), ADA) == ["Ms Okafor", "Mr Okafor", "Ada Okafor"]
+    assert shorts(MS, MS.replace("Ms", "Mr"), ADA) == ["Ada Okafor", "Mr Okafor", "Ada Okafor"]
     assert (
         shorts("Africa/PROPN/0/root", "South/PROPN/2/compound Africa/PROPN/0/root")[0] == "Africa"
     )

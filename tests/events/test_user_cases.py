@@ -7,6 +7,7 @@ import resource
 import shutil
 import subprocess
 from datetime import date, datetime
+from pathlib import Path
 
 import openpyxl
 import pandas
@@ -22,17 +23,6 @@ from tests.support import EXPORT, EXPORT_2, LSGN_SRL, ROOT, json_lines
 
 SOLD = "Lena sold the boat."
 SPANISH = "El consejo aprobó el plan del puerto y los vecinos vendieron sus barcos."
-
-
-def workbook(**sheets):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-    book.save("in.xlsx")
-    return "in.xlsx"
 
 
 def test_an_input_in_a_folder_is_never_replaced(extract, tmp_path):
@@ -75,7 +65,7 @@ def test_a_table_in_a_text_file_or_a_pipe_is_no_prose(extract):
 
 def test_workbooks(extract):
     rows = [["id", "text"], [1, "Lena sold_x000D_\nthe boat.", "check"], [2, "=B2"]]
-    [row], messages = extract(workbook(A=rows, B=[["id", "review text"]]), None)
+    [row], messages = extract("in.xlsx", making.workbook(A=rows, B=[["id", "review text"]]))
     assert row["sentence"] == SOLD
     for part in "the cell C2 is in a column", "the cell B3 is a formula", "in.xlsx[B]:1: no column":
         assert part in messages
@@ -120,7 +110,8 @@ def test_label_reads_documents_as_extract_does(extract, cli, refusal):
     words = {word for answer in answers for word in answer["words"]}
     assert {"ferry", "Okafor", "clerk", "deliver"} <= words and not words & {"<", "From", "cookies"}
     assert f"{len(answers)} sentence(s)" in extract(inbox, None)[1]
-    assert "extract" in refusal("label", workbook(A=[["text"]]), "--model", EXPORT)
+    Path("in.xlsx").write_bytes(making.workbook(A=[["text"]]))
+    assert "extract" in refusal("label", "in.xlsx", "--model", EXPORT)
 
 
 def test_a_long_answer_can_be_shown(cli, tmp_path, monkeypatch):

@@ -78,6 +78,13 @@ def test_a_local_ray_sees_only_the_gpu_that_was_named(monkeypatch):
 
 
 @pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize(("gpus", "workers", "share"), [(1, 8, 0.125), (2, 5, 0.3333), (2, 2, 1)])
+def test_workers_share_a_gpu(gpus, workers, share):
+    from lsgn_srl.integrations.ray import _shares
+
+    assert _shares({"CPU": 16, "GPU": gpus}, workers, 1, on_gpus=True) == (workers, share)
+
+
 def test_a_running_cluster_gives_the_rows_of_one_process(cli, refusal, tmp_path):
     import ray
 

@@ -199,6 +199,23 @@ def test_mixed_precision_averages_accumulated_batches():
     assert weight.grad.item() == 3
 
 
+def test_the_last_group_of_an_epoch_is_averaged_over_its_own_batches(tmp_path, monkeypatch):
+    from allennlp.training import GradientDescentTrainer
+
+    sizes, step = [], GradientDescentTrainer.batch_outputs
+
+    def batch_outputs(trainer, batch, for_training):
+        sizes.extend([trainer._batches_in_group] * for_training)
+        return step(trainer, batch, for_training)
+
+    monkeypatch.setattr(GradientDescentTrainer, "batch_outputs", batch_outputs)
+    config = tiny.read_config("span_graph/tiny")
+    config["data_loader"] = {"batch_size": 1}
+    config["trainer"].update(num_epochs=1, num_gradient_accumulation_steps=3)
+    tiny.train(config, tmp_path)
+    assert sizes == [3] * 6 + [2] * 2
+
+
 def test_a_training_runs_archive_is_stored_and_not_compressed(tmp_path):
     config = tiny.read_config("span_graph/tiny")
     config["trainer"]["num_epochs"] = 1

@@ -1,5 +1,6 @@
 """A report as titled tables, some of them with a plot, for the terminal and the page alike."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -90,6 +91,13 @@ def _attachments(systems: Mapping[str, Report]) -> Table:
     return Table("Attachment errors", ["Category", *systems], rows, note, plot)
 
 
+def _f1(counts: Mapping[str, float] | None) -> float | None:
+    """An empty group has none."""
+    if counts and counts["correct"] + counts["excess"] + counts["missed"]:
+        return counts["f1"]
+    return None
+
+
 def _breakdown(systems: Mapping[str, Report], key: str, title: str, column: str) -> Table:
     """Each group's F1, beside its number of gold arguments."""
     gold = {
@@ -97,13 +105,17 @@ def _breakdown(systems: Mapping[str, Report], key: str, title: str, column: str)
         for system in systems.values()
         for group, counts in system[key].items()
     }
+    scores = {name: {g: _f1(s[key].get(g)) for g in gold} for name, s in systems.items()}
     rows = [
-        [group, str(size), *(percent(s[key].get(group, {}).get("f1")) for s in systems.values())]
+        [group, str(size), *(percent(own[group]) for own in scores.values())]
         for group, size in gold.items()
     ]
     if key != "distances":
         return Table(title, [column, "Gold", *systems], sorted(rows, key=lambda row: -int(row[1])))
-    series = {n: {g: 100 * s[key][g]["f1"] for g in gold} for n, s in systems.items()}
+    series = {
+        name: {group: math.nan if f1 is None else 100 * f1 for group, f1 in own.items()}
+        for name, own in scores.items()
+    }
     return Table(title, [column, "Gold", *systems], rows, plot=Plot(column, "F1", series))
 
 

@@ -81,13 +81,14 @@ class CorpusReader(DatasetReader):
 
     def _read(self, file_path: PathLike | list[PathLike]) -> Iterator[Instance]:
         paths = file_path if isinstance(file_path, list) else [file_path]
-        for sentence in self.shard_iterable(self._sentences(paths)):
+        for number, sentence in self.shard_iterable(enumerate(self._sentences(paths))):
             views = [sentence]
             if self.per_predicate:
                 views = [replace(sentence, frames=(frame,)) for frame in sentence.frames]
             for view in views:
                 given = view.predicates if self.give_predicates else None
-                yield self.text_to_instance(Example(view, labelled=True, predicates=given))
+                example = Example(view, labelled=True, predicates=given, number=number)
+                yield self.text_to_instance(example)
 
     def _sentences(self, paths: Sequence[PathLike]) -> Iterator[Sentence]:
         treebank = Treebank(self.trees, self.encoding) if self.trees else None

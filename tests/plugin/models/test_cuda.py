@@ -4,11 +4,14 @@ import pytest
 import torch
 from safetensors.torch import load_file
 
+import lsgn_srl
+from lsgn_srl import formats
 from lsgn_srl.plugin.archives.loading import load_archive
 from lsgn_srl.plugin.modules.alternating_lstm import AlternatingHighwayLstm
 from lsgn_srl.plugin.modules.highway_bilstm import HighwayBiLstm
+from lsgn_srl.structures.example import Example
 from tests import tiny
-from tests.support import EXPORT, GOLD, json_lines, without_scores
+from tests.support import EXPORT, EXPORT_2, EXPORT_3, GOLD, json_lines, without_scores
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 
@@ -25,6 +28,20 @@ def test_a_gpu_gives_the_same_frames(cli, archive, precision):
 @pytest.mark.parametrize("precision", ["float32", "half"])
 def test_an_export_runs_on_a_gpu(cli, precision):
     test_a_gpu_gives_the_same_frames(cli, EXPORT, precision)
+
+
+@pytest.mark.parametrize("model", ["fast", "accurate", "multilingual", EXPORT_2, EXPORT_3])
+def test_the_shipped_kinds_of_answers_are_the_same_on_a_gpu(model):
+    """With unlikely predicates trimmed, and with heads, names and `happened`."""
+    examples = [Example(sentence) for sentence in formats.read(GOLD)]
+    on_cpu, on_gpu = (
+        lsgn_srl.load(model, backend="torch", precision="float32", device=d).engine.read(examples)
+        for d in ("cpu", "cuda")
+    )
+    for one, two in zip(on_cpu, on_gpu, strict=True):
+        assert (one.frames, one.tree, one.names) == (two.frames, two.tree, two.names)
+        chances = [frame.happened for frame in one.frames]
+        assert [frame.happened for frame in two.frames] == pytest.approx(chances, abs=1e-3)
 
 
 @pytest.mark.parametrize("amp", [False, True])

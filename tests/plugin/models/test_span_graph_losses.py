@@ -12,7 +12,7 @@ from torch.nn.functional import logsigmoid
 from lsgn_srl import Argument, Frame, SrlError, formats
 from lsgn_srl.plugin.archives.loading import load_archive
 from lsgn_srl.plugin.models.span_graph import losses
-from lsgn_srl.structures import vectors
+from lsgn_srl.structures import pairs, trees, vectors
 from lsgn_srl.structures.example import Example
 from lsgn_srl.structures.syntax import WORD_CLASSES, constituents, word_class
 from tests.support import GOLD, SPAN_GRAPH, frame, sentence
@@ -145,6 +145,34 @@ def test_the_imitation_loss_covers_only_taught_words():
     wanted = torch.tensor((directions - directions.mean(0)) / directions.std(0)).float()
     expected = graph.loss() + 3 * ((torch.cat(guesses) - wanted) ** 2).sum() / 5
     torch.testing.assert_close(graph.model.loss(graph.score(examples), examples), expected)
+
+
+def test_a_teachers_probabilities_take_the_place_of_the_label():
+    graph = Untrained(arguments_per_word=9, predicates_per_word=1)
+    shares = {(2, 4): {"ARG1": 0.7, "ARG2": 0.2}, (0, 1): {"ARG0": 0.4}}
+    cells = pairs.to_cells([pairs.Pair(1, *span, own) for span, own in shares.items()], 5)
+    taught = replace(EXAMPLES[0].sentence, layers={pairs.LAYER: cells})
+    scores, targets = graph.score([Example(taught, labelled=True)])
+    spans, expected = scores.argument_spans, 0
+    for slot, predicate in enumerate(scores.predicates.indices[0].tolist()):
+        for place in scores.arguments.mask[0].nonzero()[:, 0]:
+            span = int(spans.first[0, place]), int(spans.last[0, place]) + 1
+            own = shares.get(span, {}) if predicate == 1 else {}
+            wanted = torch.tensor(
+                [1.0 - sum(own.values()), *(own.get(r, 0) for r in graph.model.roles)]
+            )
+            logits = torch.cat([torch.zeros(1), scores.role_scores[0][0, slot, place]])
+            expected -= wanted @ logits.log_softmax(0)
+    torch.testing.assert_close(losses.role_loss(scores, targets), expected)
+
+
+def test_a_verb_without_a_frame_gives_no_loss():
+    graph = Untrained(unary_loss_weight=1)
+    layers = {trees.UNFRAMED: (trees.YES,) * 3}
+    for known, has_loss in ({}, True), (layers, False):
+        scored = graph.score([Example(replace(sentence("Ida burnished it"), layers=known), True)])
+        for loss in losses.role_loss, losses.predicate_loss, losses.span_loss:
+            assert bool(loss(*scored) > 0) is has_loss
 
 
 def test_a_teacher_of_another_size_is_refused():
