@@ -60,10 +60,8 @@ def write_mentions(engine: Engine, documents: str, folder: Path) -> None:
         starts = [0, *accumulate(map(len, document["sentences"]))]
         parsed = _parse(engine, document, starts)
         mentions = find_mentions(parsed)
-        inputs, chains = (
-            scorer_inputs(parsed, mentions),
-            _chains(document, starts, parsed, mentions),
-        )
+        inputs = scorer_inputs(parsed, mentions)
+        chains = _chains(document, starts, parsed, mentions)
         own, candidates = chains[inputs["pronouns"]][:, None], inputs["candidates"]
         is_antecedent = (chains[candidates] == own) & (own >= 0) & (candidates >= 0)
         is_right = numpy.column_stack([~is_antecedent.any(1), is_antecedent])

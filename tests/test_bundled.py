@@ -62,7 +62,7 @@ def test_the_demo_shows_a_verb_a_copula_and_a_noun(labeller):
     assert found >= {"sold", "is", "rejection"}
 
 
-@pytest.mark.parametrize(("model", "limit"), [("fast", 35_000_000), ("accurate", 40_000_000)])
+@pytest.mark.parametrize(("model", "limit"), [("fast", 30_000_000), ("accurate", 40_000_000)])
 def test_their_sizes(model, limit):
     assert 0 < sum(file.stat().st_size for file in bundled.NAMED[model].rglob("*")) <= limit
 
@@ -140,24 +140,33 @@ def test_each_gives_heads_and_whether_it_happened(each):
     assert verbs["refused"]["arguments"][0]["head"] == 2
 
 
-def test_fast_follows_names_and_pronouns():
+def test_each_follows_names_and_pronouns(name):
     text = "Ada Okafor opened the harbour. She thanked the builders. Ms Okafor left the town."
-    rows = lsgn_srl.Extractor(only="verbs").from_texts([text])
-    assert [row["ARG0_short"] for row in rows] == ["Ada Okafor"] * 3
+    rows = lsgn_srl.Extractor(name, only="verbs").from_texts([text])
+    assert [(row["who"], row["who_kind"]) for row in rows] == [("Ada Okafor", "person")] * 3
 
 
-def test_multilingual_reads_each_document_in_its_language():
-    texts = ["El ayuntamiento vendió el barco ayer.", "Der Mieter bezahlte die Rechnung nicht."]
+def test_each_has_a_frame_for_a_verb_that_the_corpus_skipped(each):
+    assert verbs_of(each, "The report criticizes the police.")["criticizes"]["arguments"]
+
+
+DENIALS = {
+    "de": ("Der Mieter bezahlte die Rechnung nicht.", "Mieter", "bezahlen", "Rechnung"),
+    "es": ("El ayuntamiento no vendió el barco.", "ayuntamiento", "vender", "barco"),
+    "fr": ("Le maire n'a pas vendu le bateau.", "maire", "vendre", "bateau"),
+    "pt": ("O prefeito não vendeu o barco.", "prefeito", "vender", "barco"),
+    "nl": ("De huurder betaalde de rekening niet.", "huurder", "betalen", "rekening"),
+    "zh": ("警方没有逮捕司机。", "警方", "逮捕", "司机"),
+    "en": ("The council did not sell the boat.", "council", "sell", "boat"),
+}
+
+
+def test_multilingual_reads_each_document_in_its_language_and_gives_no_denial_as_a_fact():
     extractor = lsgn_srl.Extractor("multilingual", only="verbs")
-    rows = list(extractor.from_texts(texts))
-    names = ("language", "lemma", "roleset", "ARG0_short", "negated")
-    assert [[row[name] for name in names] for row in rows] == [
-        ["es", "vender", None, "ayuntamiento", False],
-        ["de", "bezahlen", None, "mieter", True],
-    ]
-    assert [row["happened"] for row in rows] == [None, None]
-    engine = extractor.engine
-    for text, is_given in (texts[0], False), ("The council sold the boat yesterday.", True):
-        [sentence] = engine.label(engine.job({"text": text}).examples)
-        assert [frame.happened is not None for frame in sentence.frames] == [is_given]
+    for language, (text, who, action, whom) in DENIALS.items():
+        [row] = (row for row in extractor.from_texts([text]) if row["action"] == action)
+        cells = [row[name] for name in ("language", "who", "whom", "stance", "happened")]
+        assert cells == [language, who, whom, "denied", None]
+    english = [DENIALS["en"][0], "Prices rose.", "Omar paid.", DENIALS["en"][0]]
+    assert {row["language"] for row in extractor.from_texts(english)} == {"en"}
     assert sum(f.stat().st_size for f in bundled.NAMED["multilingual"].rglob("*")) <= 20_000_000

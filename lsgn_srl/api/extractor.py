@@ -99,12 +99,8 @@ class Extractor:
 
         names = getattr(batch, "column_names", None) or list(batch.keys())
         options = self._options
-        id, speaker, date, keep = (
-            options.id_column,
-            options.speaker_column,
-            options.date_column,
-            options.keep,
-        )
+        id, keep = options.id_column, options.keep
+        speaker, date = options.speaker_column, options.date_column
         arrays = {}
         for name in filter(None, (self._text_column, id, speaker, date, *keep)):
             if name not in names:

@@ -88,7 +88,7 @@ def with_removals(corrected: list[Corrected], path: PathLike, encoding: str) -> 
         corrected, records(files.read_lines(path, encoding)), strict=True
     ):
         with line.blamed():
-            item.given.update(dict.fromkeys(optional_field(record, "removed", [int]) or ()))
+            item.given.update(dict.fromkeys(optional_field(record, "removed", list[int]) or ()))
     return corrected
 
 

@@ -58,16 +58,12 @@ class Package:
         folder, name = posixpath.split(part)
         if (listing := posixpath.join(folder, "_rels", f"{name}.rels")) not in self._zip.NameToInfo:
             return {}
-        return {
-            link.get("Id"): Link(link.get("Type", "").rpartition("/")[2], target)
-            for link in self.xml(listing)
-            if (
-                target := posixpath.normpath(posixpath.join("/", folder, link.get("Target", "")))[
-                    1:
-                ]
-            )
-            in self._zip.NameToInfo
-        }
+        found = {}
+        for link in self.xml(listing):
+            target = posixpath.normpath(posixpath.join("/", folder, link.get("Target", "")))[1:]
+            if target in self._zip.NameToInfo:
+                found[link.get("Id")] = Link(link.get("Type", "").rpartition("/")[2], target)
+        return found
 
     def linked(self, part: str, *kinds: str) -> list[str]:
         return [link.part for link in self.links(part).values() if link.kind in kinds]

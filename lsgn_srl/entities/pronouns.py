@@ -125,10 +125,8 @@ def scorer_inputs(
     """The arguments of the model `lsgn_pronouns`. Candidates are nearest first, padded with -1."""
     places = [(sentences[mention.sentence], mention.word) for mention in mentions]
     texts = [parsed.words[word].lower() for parsed, word in places]
-    counts, numbers = (
-        Counter(texts),
-        {text: number for number, text in enumerate(dict.fromkeys(texts))},
-    )
+    counts = Counter(texts)
+    numbers = {text: number for number, text in enumerate(counts)}
     columns = {
         "sentence": [mention.sentence for mention in mentions],
         "word": [mention.word for mention in mentions],

@@ -32,6 +32,7 @@ def _type_of(value: Any) -> type | None:
 
 
 def _common_type(types: set[type | None]) -> type:
+    """Mixed types become text, where `pyarrow.unify_schemas` would refuse them."""
     known = types - {None}
     if known == {int, float}:
         return float

@@ -79,7 +79,7 @@ def to_answer(sentence: Sentence) -> dict[str, Any]:
 
 
 def _read_frame(record: dict[str, Any], words: Sequence[str]) -> Frame:
-    tags = optional_field(record, "tags", [str])
+    tags = optional_field(record, "tags", list[str])
     if tags is not None and len(tags) != len(words):
         raise SrlError(f'{len(words)} "words" but {len(tags)} "tags"')
     pieces = bio.from_tags(tags or ())
@@ -91,12 +91,12 @@ def _read_frame(record: dict[str, Any], words: Sequence[str]) -> Frame:
                 field(item, "role", str),
                 field(item, "start", int),
                 field(item, "end", int),
-                optional_field(item, "score", int | float),
+                optional_field(item, "score", float),
                 optional_field(item, "meaning", str),
                 optional_field(item, "verbnet", str),
                 optional_field(item, "head", int),
             )
-            for item in field(record, "arguments", [dict])
+            for item in field(record, "arguments", list[dict])
         ]
     predicate = optional_field(record, "index", int)
     if predicate is None:
@@ -109,10 +109,10 @@ def _read_frame(record: dict[str, Any], words: Sequence[str]) -> Frame:
     frame = Frame.from_pieces(
         predicate,
         pieces,
-        score=optional_field(record, "score", int | float),
+        score=optional_field(record, "score", float),
         pos=optional_field(record, "pos", str),
         gloss=optional_field(record, "gloss", str),
-        happened=optional_field(record, "happened", int | float),
+        happened=optional_field(record, "happened", float),
         **(split_roleset(roleset) if roleset else {}),
     )
     if tags is not None and "arguments" in record and not are_tags_stale:
@@ -133,7 +133,7 @@ def _check_agreement(frame: Frame, tags: Sequence[str]) -> None:
 
 
 def _read_names(record: dict[str, Any], length: int) -> tuple[Name, ...] | None:
-    if (items := optional_field(record, "names", [dict])) is None:
+    if (items := optional_field(record, "names", list[dict])) is None:
         return None
     found = tuple(
         Name(field(item, "start", int), field(item, "end", int), field(item, "kind", str))
@@ -145,14 +145,14 @@ def _read_names(record: dict[str, Any], length: int) -> tuple[Name, ...] | None:
 
 
 def _read_sentence(record: dict[str, Any], origin: str) -> Sentence:
-    words = field(record, "words", [str])
+    words = field(record, "words", list[str])
     limits.TOKENS.check(len(words))
-    offsets = optional_field(record, "offsets", [(int, int)])
-    layers = {name: optional_field(record, name, [str]) for name in _TAUGHT_LAYERS}
+    offsets = optional_field(record, "offsets", list[tuple[int, int]])
+    layers = {name: optional_field(record, name, list[str]) for name in _TAUGHT_LAYERS}
     for name, column in ("offsets", offsets), *layers.items():
         if column is not None and len(column) != len(words):
             raise SrlError(f'{len(words)} "words" but {len(column)} "{name}"')
-    frames = (_read_frame(item, words) for item in field(record, "verbs", [dict]))
+    frames = (_read_frame(item, words) for item in field(record, "verbs", list[dict]))
     return Sentence(
         tuple(words),
         tuple(sorted(frames, key=lambda frame: frame.predicate)),
@@ -179,11 +179,15 @@ def read(lines: Iterable[Line], on_error: OnError = None) -> Iterator[Sentence]:
             continue
         with line.blamed():
             if "answer" in record:
-                numbers = (field(one, "number", int) for one in field(record, "examples", [dict]))
-                batch = (_read_sentence(one, line.place) for one in field(record, "answer", [dict]))
+                numbers = (
+                    field(one, "number", int) for one in field(record, "examples", list[dict])
+                )
+                batch = (
+                    _read_sentence(one, line.place) for one in field(record, "answer", list[dict])
+                )
                 evaluated += zip(numbers, batch, strict=False)
                 continue
-            members = optional_field(record, "sentences", [dict])
+            members = optional_field(record, "sentences", list[dict])
             items = [record] if members is None else members
             sentences = [_read_sentence(item, line.place) for item in items]
         yield from sentences

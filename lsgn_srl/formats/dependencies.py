@@ -5,6 +5,8 @@ heads are widened to spans. Release 2.0 lists spans on the predicate's row, and 
 PropBank has its roles among the enhanced dependencies. Plain CoNLL-U gives
 sentences without frames. Its trees are kept, and so are ``Happened=RATING`` and ``Unframed=Yes`` in
 its last column.
+
+The library `conllu` names no line in its errors, and knows none of these role columns.
 """
 
 import re

@@ -17,7 +17,7 @@ from lsgn_srl.structures.syntax import tree_layers
 
 
 def _word_column(record: dict[str, Any], name: str, length: int) -> list[Any]:
-    column = optional_field(record, name, [str | None]) or [None] * length
+    column = optional_field(record, name, list[str | None]) or [None] * length
     if len(column) != length:
         raise SrlError(f'{length} "words" but {len(column)} "{name}"')
     return column
@@ -27,8 +27,8 @@ def _frames(record: dict[str, Any], length: int) -> Iterator[Frame]:
     lemmas = _word_column(record, "predicate_lemmas", length)
     senses = _word_column(record, "predicate_framenet_ids", length)
     taken: set[int] = set()
-    for item in field(record, "srl_frames", [dict]):
-        tags = field(item, "frames", [str])
+    for item in field(record, "srl_frames", list[dict]):
+        tags = field(item, "frames", list[str])
         if len(tags) != length:
             raise SrlError(f'{length} "words" but {len(tags)} tags in "frames"')
         pieces = bio.from_tags(tags)
@@ -42,7 +42,7 @@ def _frames(record: dict[str, Any], length: int) -> Iterator[Frame]:
 
 
 def _sentence(record: dict[str, Any], document: str | None, origin: str) -> Sentence:
-    words = tuple(field(record, "words", [str]))
+    words = tuple(field(record, "words", list[str]))
     limits.TOKENS.check(len(words))
     frames = tuple(sorted(_frames(record, len(words)), key=lambda frame: frame.predicate))
     part = optional_field(record, "part_id", int) or 0
@@ -57,6 +57,6 @@ def read(lines: Iterable[Line]) -> Iterator[Sentence]:
     for line, record in records(lines):
         with line.blamed():
             document = optional_field(record, "document_id", str)
-            members = field(record, "sentences", [dict]) if "sentences" in record else [record]
+            members = field(record, "sentences", list[dict]) if "sentences" in record else [record]
             sentences = [_sentence(member, document, line.place) for member in members]
         yield from sentences

@@ -15,7 +15,6 @@ from lsgn_srl.io.errors import SrlError
 from lsgn_srl.io.files import Line
 from lsgn_srl.language.spelling import SURROGATE
 
-_NAMES = {str: "string", int: "whole number", dict: "object", list: "list", str | None: "string"}
 _BETWEEN_RECORDS = re.compile(r"[\s,\[\]]*")
 _KEY = re.compile(r'"(\w+)"\s*:')
 
@@ -130,32 +129,14 @@ def dump_line(value: object) -> str:
         return SURROGATE.sub(lambda match: f"\\u{ord(match[0]):04x}", text) + "\n"
 
 
-def _fits(value: object, shape: Any) -> bool:
-    if isinstance(shape, list):
-        return isinstance(value, list | tuple) and all(_fits(item, shape[0]) for item in value)
-    if isinstance(shape, tuple):
-        return (
-            isinstance(value, list) and len(value) == len(shape) and all(map(_fits, value, shape))
-        )
-    return isinstance(value, shape) and not isinstance(value, bool)
-
-
-def _describe(shape: Any) -> str:
-    if isinstance(shape, list):
-        item = _describe(shape[0])
-        return "list of " + (item.replace("list", "lists", 1) if item[:4] == "list" else item + "s")
-    if isinstance(shape, tuple):
-        return f"[{', '.join(map(_describe, shape))}] item"
-    return _NAMES.get(shape, "number")
-
-
 def field(record: dict[str, Any], name: str, shape: Any) -> Any:
-    """``record[name]``, if it has the shape: a type, ``[item]`` or ``(first, second, ...)``."""
+    """``record[name]``, as the type ``shape``, such as ``list[tuple[int, int]]``."""
     if name not in record:
         raise SrlError(f'"{name}" is missing')
-    if not _fits(record[name], shape):
-        raise SrlError(f'"{name}" must be a {_describe(shape)}')
-    return record[name]
+    try:
+        return msgspec.convert(record[name], shape)
+    except msgspec.ValidationError as error:
+        raise SrlError(f'"{name}" is wrong: {str(error).replace("$", name)}') from None
 
 
 def optional_field(record: dict[str, Any], name: str, shape: Any) -> Any:

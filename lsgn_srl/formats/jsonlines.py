@@ -17,15 +17,15 @@ from lsgn_srl.io.errors import SrlError
 from lsgn_srl.io.files import Line
 from lsgn_srl.structures import Argument, Frame, Sentence
 
-_RELATION = (int, int, int, str)
+_RELATION = tuple[int, int, int, str]
 
 
 def _parse(record: dict[str, Any], origin: str) -> list[Sentence]:
-    sentences = field(record, "sentences", [[str]])
+    sentences = field(record, "sentences", list[list[str]])
     if "predicted_srl" in record:
-        relations = field(record, "predicted_srl", [_RELATION])
+        relations = field(record, "predicted_srl", list[_RELATION])
     else:
-        relations = chain.from_iterable(field(record, "srl", [[_RELATION]]))
+        relations = chain.from_iterable(field(record, "srl", list[list[_RELATION]]))
     starts = [0, *accumulate(map(len, sentences))]
     pieces: list[dict[int, list[Argument]]] = [defaultdict(list) for _ in sentences]
     for predicate, start, last, role in relations:

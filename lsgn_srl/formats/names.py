@@ -24,7 +24,9 @@ def _sentence(words: list[str], tags: list[str], line: Line) -> Sentence:
 def _from_json(lines: Iterable[Line]) -> Iterator[Sentence]:
     for line, record in records(lines):
         with line.blamed():
-            yield _sentence(field(record, "words", [str]), field(record, "names", [str]), line)
+            yield _sentence(
+                field(record, "words", list[str]), field(record, "names", list[str]), line
+            )
 
 
 def _from_columns(lines: Iterable[Line]) -> Iterator[Sentence]:

@@ -40,12 +40,12 @@ def _splitter() -> Splitter:
 
 def _span(item: Any) -> Argument:
     if isinstance(item, list):
-        start, end, label = field({"span": item}, "span", (int, int, str))
+        start, end, label = field({"span": item}, "span", tuple[int, int, str])
     else:
         item = field({"span": item}, "span", dict)
         suffix = "_offset" if "start_offset" in item else ""
         start, end = field(item, "start" + suffix, int), field(item, "end" + suffix, int)
-        labels = optional_field(item, "labels", [str])
+        labels = optional_field(item, "labels", list[str])
         label = labels[0] if labels else field(item, "label", str)
     return Argument(roles.VERB if label.upper() in _VERB_LABELS else label, start, end)
 
@@ -53,13 +53,15 @@ def _span(item: Any) -> Argument:
 def _marks(record: dict[str, Any]) -> Marks:
     marks: Marks = defaultdict(list)
     if "arguments" in record:
-        for predicate, role, start, end in field(record, "arguments", [(int, str, int, int)]):
+        for predicate, role, start, end in field(
+            record, "arguments", list[tuple[int, str, int, int]]
+        ):
             marks[predicate].append(Argument(role, start, end))
         return marks
     items: list[Any] = next((field(record, key, list) for key in SPAN_KEYS if record.get(key)), [])
     spans = list(map(_span, items))
     verbs = sorted((span for span in spans if span.role == roles.VERB), key=lambda span: span.start)
-    if relations := optional_field(record, "relations", [dict]):
+    if relations := optional_field(record, "relations", list[dict]):
         by_id = {
             str(i.get("id")): s for i, s in zip(items, spans, strict=True) if isinstance(i, dict)
         }
@@ -121,7 +123,7 @@ def _sentences(record: dict[str, Any], marks: Marks, origin: str) -> Iterator[Se
     words = _words(text, marks)
     starts = [word.start for word in words]
     frames = _frames(starts, marks)
-    given = optional_field(record, "sentences", [(int, int)])
+    given = optional_field(record, "sentences", list[tuple[int, int]])
     bounds = {bisect_left(starts, start) for start, _ in given or ()}
     bounds = bounds or set(sentence_starts(text, words, "en"))
     for frame in frames:  # No frame is cut in two.

@@ -1,6 +1,7 @@
 """The fields of an answer, stated once: for the type checker, and for the server's reference.
 
-A field that would be ``None`` is left out. Pydantic 1.8 cannot read ``X | None``.
+A field that would be ``None`` is left out. FastAPI describes no msgspec types, and the Pydantic 1.8
+of AllenNLP's pins cannot read ``X | None``.
 """
 
 from typing import Any, Optional

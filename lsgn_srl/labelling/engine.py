@@ -64,10 +64,8 @@ class Engine:
 
     def batches(self, examples: Sequence[Example]) -> Iterator[list[int]]:
         """The indices of the examples that have words, grouped by length."""
-        costs, budget = (
-            [cost(self.backend.length(example)) for example in examples],
-            self.batch_tokens,
-        )
+        costs = [cost(self.backend.length(example)) for example in examples]
+        budget = self.batch_tokens
         return group_by_length(costs, max_size=budget, max_padding=budget * _PADDING_SHARE)
 
     def _shows(self, frame: Frame) -> bool:

@@ -65,14 +65,14 @@ def _examples(request: dict[str, Any], splitter: Splitter) -> list[Example]:
             f'a request has one of "sentence", "tokens" and "text", but this has {found}'
         )
     request = request | {k: _plain(request[k]) for k in ("tokens", "predicates") if k in request}
-    predicates = optional_field(request, "predicates", [int])
+    predicates = optional_field(request, "predicates", list[int])
     parse = optional_field(request, "parse", str)
     if "text" in request:
         if predicates is not None or parse is not None:
             raise SrlError('"predicates" and "parse" go with "sentence" or "tokens", not "text"')
         return list(splitter.examples(field(request, "text", str)))
     if "tokens" in request:
-        sentence = Sentence(tuple(field(request, "tokens", [str])))
+        sentence = Sentence(tuple(field(request, "tokens", list[str])))
     else:
         text = field(request, "sentence", str)
         limits.TOKENS.check(len(text.split()))  # Splitting a huge one would take seconds.

@@ -72,10 +72,8 @@ class Filter(NamedTuple):
             own = f"TRY_CAST({cell} AS DOUBLE)"
             cases.append(f"WHEN {own} NOT NULL THEN {own} {self.operator} {tables.bound(number)}")
         if _DATE.fullmatch(self.operand):
-            iso, bound = (
-                cell if field.period else tables.iso(field.column),
-                tables.bound(self.operand),
-            )
+            iso = cell if field.period else tables.iso(field.column)
+            bound = tables.bound(self.operand)
             is_unsure = f"length({iso}) < length({bound}) AND starts_with({bound}, {iso})"
             cases.append(
                 f"WHEN NOT ({is_unsure}) THEN left({iso}, length({bound})) {self.operator} {bound}"

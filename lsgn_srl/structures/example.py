@@ -1,8 +1,9 @@
 """A sentence as a model receives it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
+from lsgn_srl.structures.lesson import Lesson
 from lsgn_srl.structures.sentence import Argument, Sentence
 
 
@@ -23,6 +24,8 @@ class Example:
     language: str | None = None
     #: Its place in the corpus that it was read from.
     number: int | None = None
+    #: Its sentence's, if a loader's worker has made it ahead of time.
+    lesson: Lesson | None = field(default=None, compare=False, repr=False)
 
     def __len__(self) -> int:
         return len(self.sentence.words)

@@ -20,7 +20,6 @@ def to_cells(vectors: NDArray[Any]) -> tuple[str, ...]:
     return tuple(b64encode(row.tobytes()).decode() for row in rows)
 
 
-def from_cells(cells: Sequence[str]) -> NDArray[numpy.float32]:
-    """Rows of length 1. Shape: (words, dim)"""
-    rows = numpy.array([numpy.frombuffer(b64decode(cell), numpy.int8) for cell in cells], "float32")
-    return rows / numpy.linalg.norm(rows, axis=1, keepdims=True).clip(min=1)
+def bytes_of(cells: Sequence[str]) -> NDArray[numpy.int8]:
+    """Shape: (words, dim)"""
+    return numpy.stack([numpy.frombuffer(b64decode(cell), numpy.int8) for cell in cells])

@@ -105,15 +105,15 @@ def words(texts):
 
 @pytest.mark.parametrize("suffix", WRITERS)
 def test_every_word_is_found_again(read, suffix):
-    wanted = kept = 0
     for seed in range(25):
         chance = random.Random(seed)
         texts = paragraphs(chance)
-        documents = read(f"a.{suffix}", WRITERS[suffix](chance, texts))
+        content = WRITERS[suffix](chance, texts)
+        documents = read(f"a.{suffix}", content)
         found = words(seen(*documents))
         left_out = words(text for document in documents for _, text in document.set_aside)
-        remaining = iter(words(texts))
-        assert all(word in remaining for word in found), seed
+        for document in documents:
+            remaining = iter(words(texts))
+            assert all(word in remaining for word in words(seen(document))), seed
         assert sorted(found + left_out) == sorted(words(texts)), seed
-        wanted, kept = wanted + len(words(texts)), kept + len(found)
-    assert kept == wanted or (suffix in ("eml", "html") and kept > 0.85 * wanted)
+        assert not left_out or "Subject: Re:" in str(content), seed

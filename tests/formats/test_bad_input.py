@@ -31,7 +31,7 @@ def error_of(path, format=None):
         ("5 a b ||| B-V O\n", 1, "outside the 2 words"),
         ('{"sentences": [["a"]], "srl": [[[0, 0, 4, "A0"]]]}', 1, "outside the 1 words"),
         ('{"words": ["a"], "verbs": []}\n{"words": ["a"]', 2, "not valid JSON"),
-        ('{"words": "a", "verbs": []}', 1, '"words" must be a list of strings'),
+        ('{"words": "a", "verbs": []}', 1, '"words" is wrong: Expected `array`, got `str`'),
         ('[{"words": ["a"], "verbs": []},\n7]', 2, "expected a JSON object"),
         ('[\n{"words": ["a"], "verbs": []}', 2, "never closed"),
         ('[\n {\n  "words": ["a"],\n  "verbs": [', 2, "not valid JSON"),

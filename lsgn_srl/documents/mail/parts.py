@@ -6,6 +6,7 @@ import email.policy
 import mimetypes
 import quopri
 import re
+from email.headerregistry import HeaderRegistry
 from typing import Any, NamedTuple
 
 from lsgn_srl.documents.web.visible import parse, shown_blocks
@@ -14,6 +15,7 @@ from lsgn_srl.structures.document import SetAside
 
 _DECLARED_IN_HTML = re.compile(rb"""<meta[^>]+charset\s*=\s*["']?([\w:-]+)""", re.I)
 _ENCRYPTED = re.compile(r"multipart/encrypted|application/(x-)?pkcs7-mime")
+_PLAIN_HEADER = HeaderRegistry()["subject"]  # Each look-up makes a new class.
 _SIGNATURE = re.compile(r"application/(x-)?(pkcs7|pgp)-signature")
 
 
@@ -29,12 +31,14 @@ def parse_message(content: bytes) -> Any:
     return email.message_from_bytes(content, policy=email.policy.compat32)
 
 
+def _decoded_words(text: str) -> str:
+    return str(_PLAIN_HEADER("subject", text))
+
+
 def header(message: Any, name: str) -> str:
     """On one line, and with its encoded words decoded."""
     raw = next((value for key, value in message.raw_items() if key.lower() == name), "")
-    return " ".join(
-        str(email.policy.default.header_factory("subject", " ".join(raw.split()))).split()
-    )
+    return " ".join(_decoded_words(" ".join(raw.split())).split())
 
 
 def _codec(label: str | None) -> str | None:
@@ -110,22 +114,18 @@ class Parts:
         return text
 
     def _attach(self, part: Any) -> None:
-        name = str(email.policy.default.header_factory("subject", part.get_filename() or ""))
+        name = _decoded_words(part.get_filename() or "")
         if part.get_content_maintype() != "message":
             suffix = (
                 "" if "." in name else mimetypes.guess_extension(part.get_content_type()) or ".bin"
             )
-            content, encoding = (
-                part.get_payload(decode=True) or b"",
-                _codec(part.get_content_charset()),
-            )
+            content = part.get_payload(decode=True) or b""
+            encoding = _codec(part.get_content_charset())
             self.attachments.append(Attachment((name or "attachment") + suffix, content, encoding))
             return
         # The parser takes an inner message that was encoded for transport for a bare body.
-        content, transfer = (
-            part.get_payload(0).as_bytes(),
-            header(part, "content-transfer-encoding").lower(),
-        )
+        content = part.get_payload(0).as_bytes()
+        transfer = header(part, "content-transfer-encoding").lower()
         if transfer in ("base64", "quoted-printable"):
             content = (base64.b64decode if transfer == "base64" else quopri.decodestring)(content)
         self.attachments.append(

@@ -118,11 +118,9 @@ def _earlier_message(
             continue
         if is_marked or _RULE.fullmatch(line.strip()):
             rest = "\n".join(lines[number + 1 :]).lstrip("\n")
-            below = (
-                (_QUOTE_MARK.sub("", rest) if is_marked and _QUOTE_MARK.match(rest) else rest)
-                .lstrip()
-                .split("\n")
-            )
+            if is_marked and _QUOTE_MARK.match(rest):
+                rest = _QUOTE_MARK.sub("", rest)
+            below = rest.lstrip().split("\n")
             fields, end = _header_at(below, 0)
             is_named = "author" in fields and any(map(str.isalpha, line))
             if is_marked or is_named or _is_a_header(fields, is_expected):
@@ -132,6 +130,12 @@ def _earlier_message(
             if _is_a_header(fields, is_expected):
                 return number, False, fields, lines[end:]
     return None
+
+
+def _bare_quotation(lines: list[str], end: int) -> int:
+    """Some programs quote without marks, under "... wrote:". Gives that line, or else ``end``."""
+    openers = (n for n in range(end) if "@" in lines[n] and _WROTE.fullmatch(lines[n]))
+    return next((n for n in openers if not any(map(_QUOTE_MARK.match, lines[n:]))), end)
 
 
 def messages(body: str, subject: str, answers_another: bool) -> list[Message]:
@@ -144,17 +148,8 @@ def messages(body: str, subject: str, answers_another: bool) -> list[Message]:
         is_reply = not is_forward and (answers_another or bool(_REPLY.match(subject)))
         earlier = _earlier_message(lines, is_reply or is_forward)
         start, is_marked, next_fields, rest = earlier or (len(lines), False, {}, [])
-        if is_reply and not is_marked:  # Some programs quote without marks, under "... wrote:".
-            start = next(
-                (
-                    n
-                    for n in range(start)
-                    if _WROTE.fullmatch(lines[n])
-                    and "@" in lines[n]
-                    and not any(map(_QUOTE_MARK.match, lines[n:]))
-                ),
-                start,
-            )
+        if is_reply and not is_marked:
+            start = _bare_quotation(lines, start)
         set_aside: list[SetAside] = []
         if is_forward and not earlier and not fields:  # All that it quotes is what it forwards.
             first = next((n for n, line in enumerate(lines) if _QUOTE_MARK.match(line)), len(lines))

@@ -1,4 +1,7 @@
-"""CSV and TSV, with whichever delimiter gives the best header."""
+"""CSV and TSV, with whichever delimiter gives the best header.
+
+`csv.Sniffer` gives up on a file that has a title above its header.
+"""
 
 import csv
 from collections.abc import Iterable, Iterator, Sequence

@@ -97,17 +97,12 @@ def _main_blocks(page: str, root: Any, blocks: Sequence[Shown]) -> list[Shown]:
     paragraphs = [block for block in own if len(block.text) > 100]
     first = paragraphs[0].element if paragraphs else None
     wrappers = set() if first is None else {first, *first.iterancestors()}
-    unwanted = set(
-        _within(
-            own,
-            [
-                e
-                for e in furniture
-                if e.tag in _FURNITURE_TAGS
-                or not (e in wrappers and 2 * _size(_within(own, [e])) > _size(own))
-            ],
-        )
-    )
+
+    def wraps_the_text(element: Any) -> bool:
+        return element in wrappers and 2 * _size(_within(own, [element])) > _size(own)
+
+    furniture = [e for e in furniture if e.tag in _FURNITURE_TAGS or not wraps_the_text(e)]
+    unwanted = set(_within(own, furniture))
     kept = [block for block in own if block not in unwanted and not _is_a_link(block)]
     return _without_titles(kept)
 

@@ -70,10 +70,8 @@ class Stances(Grammar):
         )
 
     def _own(self, head: int) -> Claim:
-        auxiliaries, is_negative = (
-            self.auxiliaries(head),
-            head in self._negated or self.is_negated(head),
-        )
+        auxiliaries = self.auxiliaries(head)
+        is_negative = head in self._negated or self.is_negated(head)
         if self.is_hedged(head) or auxiliaries[:2] == ["must", "have"]:
             return Claim(POSSIBLE, is_negative)
         if not _INTENDING.isdisjoint(auxiliaries):

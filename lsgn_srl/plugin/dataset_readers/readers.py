@@ -19,6 +19,7 @@ from lsgn_srl.plugin.dataset_readers.example_field import ExampleField
 from lsgn_srl.plugin.dataset_readers.tagger_fields import tagger_instance
 from lsgn_srl.structures import Sentence
 from lsgn_srl.structures.example import Example
+from lsgn_srl.structures.lesson import Lesson
 from lsgn_srl.structures.renaming import with_roles_renamed
 
 
@@ -87,7 +88,8 @@ class CorpusReader(DatasetReader):
                 views = [replace(sentence, frames=(frame,)) for frame in sentence.frames]
             for view in views:
                 given = view.predicates if self.give_predicates else None
-                example = Example(view, labelled=True, predicates=given, number=number)
+                lesson = Lesson.of(view) if self.get_worker_info() else None
+                example = Example(view, True, given, number=number, lesson=lesson)
                 yield self.text_to_instance(example)
 
     def _sentences(self, paths: Sequence[PathLike]) -> Iterator[Sentence]:

@@ -1,10 +1,14 @@
 import numpy
+import pytest
 
 from lsgn_srl import formats
 from lsgn_srl.language.english.choosing import choose
+from lsgn_srl.plugin.archives.loading import load_archive
+from lsgn_srl.plugin.training.data_loader import EvenDataLoader
 from lsgn_srl.structures import vectors
+from lsgn_srl.structures.lesson import Lesson
 from tests import tiny
-from tests.support import EXPORT, GOLD, json_lines
+from tests.support import EXPORT, EXPORT_3, GOLD, json_lines
 
 
 def test_the_recipe_from_plain_text_to_an_export(cli, encoder, tmp_path):
@@ -38,11 +42,28 @@ def test_both_backends_teach_the_same_vectors(cli, tmp_path):
         cli("teach", tmp_path / "text", "-o", tmp_path / backend, *options)
         short, longer, too_long = sorted(formats.read(tmp_path / backend), key=len)
         assert vectors.LAYER not in too_long.layers
-        found.append(vectors.from_cells(short.layers[vectors.LAYER] + longer.layers[vectors.LAYER]))
+        found.append(vectors.bytes_of(short.layers[vectors.LAYER] + longer.layers[vectors.LAYER]))
     assert (
         found[0].shape == (3 + 7, tiny.ENCODER_SIZE) and len(numpy.unique(found[0], axis=0)) == 10
     )
-    numpy.testing.assert_allclose(*found, atol=0.01)
+    numpy.testing.assert_allclose(*found, atol=1)
+
+
+def test_a_loaders_workers_make_the_targets(cli, tmp_path, monkeypatch):
+    (tmp_path / "text").write_text("Omar sold a goat to her.\nRain fell.")
+    cli("teach", tmp_path / "text", "-o", tmp_path / "taught", "--model", EXPORT_3)
+    model, reader, _ = load_archive(EXPORT_3)
+    reader.trees = None
+
+    def loss(**settings):
+        loader = EvenDataLoader(reader, str(tmp_path / "taught"), batch_size=9, **settings)
+        loader.index_with(model.vocab)
+        [batch] = loader
+        if settings:
+            monkeypatch.setattr(Lesson, "of", lambda _: pytest.fail("it was made here"))
+        return model(**batch)["loss"].item()
+
+    assert loss() == loss(num_workers=1, max_instances_in_memory=99) > 0
 
 
 def test_long_sentences_and_rare_verbs_are_favoured():

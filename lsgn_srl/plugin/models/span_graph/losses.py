@@ -6,9 +6,10 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, pad
 
 from lsgn_srl.plugin.models.span_graph.network import GraphScores, every_span
-from lsgn_srl.plugin.models.span_graph.targets import IGNORED, GraphTargets
+from lsgn_srl.plugin.models.span_graph.targets import GraphTargets
 from lsgn_srl.plugin.modules.span_proposer import ARGUMENT, CONSTITUENT
 from lsgn_srl.plugin.modules.span_scorer import Spans
+from lsgn_srl.structures.lesson import IGNORED
 
 
 def _entropy(logits: Tensor, labels: Tensor, mask: Tensor) -> Tensor:

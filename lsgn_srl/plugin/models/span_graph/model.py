@@ -254,10 +254,8 @@ class SpanGraph(SrlModel[Scored]):
             if self.training and self.gold_in_beams:
                 forced = Forced(targets.is_predicate, targets.is_argument)
         if examples[0].focus is not None:
-            inputs, forced = (
-                inputs._replace(least_predicate=None),
-                explaining.forced(examples[0], inputs),
-            )
+            inputs = inputs._replace(least_predicate=None)
+            forced = explaining.forced(examples[0], inputs)
         return Scored(self.network.score(self.encode(tokens, inputs.mask), inputs, forced), targets)
 
     def loss(self, scored: Scored, examples: Sequence[Example]) -> Tensor:

@@ -192,11 +192,8 @@ def summarise(scores: GraphScores) -> dict[str, Tensor]:
     ``pairs``, (pairs, 4), has the sentence, predicate slot, start and end of each pair in which a
     role beats ``least_role``, and ``pair_scores``, (pairs, roles), their scores.
     """
-    predicates, spans, role_scores = (
-        scores.predicates,
-        scores.argument_spans,
-        scores.role_scores[-1],
-    )
+    predicates, spans = scores.predicates, scores.argument_spans
+    role_scores = scores.role_scores[-1]
     offered = _usable(predicates, scores.arguments, spans) & (
         role_scores.amax(3) > scores.least_role
     )

@@ -1,7 +1,6 @@
 """A batch's gold frames as tensors for the span graph's losses."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import compress
 from typing import Any
 
 import numpy
@@ -12,12 +11,9 @@ from torch import Tensor
 from lsgn_srl.decoding.span_graph.inputs import GraphSettings
 from lsgn_srl.plugin.models.base import index_columns
 from lsgn_srl.plugin.modules.span_scorer import Spans
-from lsgn_srl.structures import Argument, Frame, names, pairs, roles, trees, vectors
+from lsgn_srl.structures import Argument, Frame, lesson, roles
 from lsgn_srl.structures.example import Example
-from lsgn_srl.structures.syntax import WORD_CLASSES, constituents, predicate_class
-
-#: The label of what gives no loss.
-IGNORED = -100
+from lsgn_srl.structures.lesson import IGNORED, Lesson
 
 
 def _particles(frame: Frame) -> Iterator[Argument]:
@@ -58,6 +54,7 @@ class GraphTargets:
         self, examples: Sequence[Example], settings: GraphSettings, device: torch.device
     ) -> None:
         self._sentences = [example.sentence for example in examples]
+        self._lessons = [example.lesson or Lesson.of(example.sentence) for example in examples]
         self._settings, self._device = settings, device
         self._length = max(map(len, examples))
         self._rows = torch.arange(len(examples), device=device)[:, None]
@@ -78,20 +75,15 @@ class GraphTargets:
         self.role_shares = torch.from_numpy(shares).to(device)
         #: Shape: (batch, length)
         self.is_predicate = self._by_predicate([1] * len(self._frames)) > 0
-        unframed = self._by_word(
-            [[c == trees.YES for c in s.layers.get(trees.UNFRAMED, ())] for s in self._sentences]
-        )
+        # Shape: (`lesson.ROWS`, batch, length)
+        self._labels = self._padded([one.labels for one in self._lessons]).transpose(0, 1)
         #: Whether the corpus says what frame a word has, if any. Shape: (batch, length)
-        self.is_judged = (unframed != 1) | self.is_predicate
+        self.is_judged = (self._labels[lesson.UNFRAMED] != 1) | self.is_predicate
 
     def _with_taught_pairs(
         self, edges: Mapping[tuple[int, int, int, int], int], label_of: Mapping[str, int]
     ) -> tuple[dict[tuple[int, int, int, int], int], NDArray[numpy.float32]]:
-        taught = [
-            (row, pair)
-            for row, sentence in enumerate(self._sentences)
-            for pair in pairs.from_cells(sentence.layers.get(pairs.LAYER, ()))
-        ]
+        taught = [(row, pair) for row, one in enumerate(self._lessons) for pair in one.pairs]
         labels, joined = 1 + len(label_of), dict(edges)
         shares = numpy.eye(labels + len(taught), labels, dtype=numpy.float32)
         for number, (row, (predicate, start, end, probabilities)) in enumerate(taught, labels):
@@ -124,7 +116,7 @@ class GraphTargets:
     def categories(self, known: Sequence[str], several: Sequence[Spans]) -> list[Tensor]:
         """For each set of spans, their syntactic categories counted from 1: (batch, spans)."""
         label_of = {name: label for label, name in enumerate(known, 1)}
-        parses = [constituents(sentence) or {} for sentence in self._sentences]
+        parses = [one.constituents for one in self._lessons]
         table = self._table(
             {
                 (row, start, end - 1): label_of.get(name, 0)
@@ -144,54 +136,38 @@ class GraphTargets:
             labels.append(options.index(frame.roleset) if frame.roleset in options else IGNORED)
         return self._by_predicate(labels)
 
-    def _by_word(self, rows: Sequence[Sequence[float]]) -> Tensor:
-        """One label a word, or none for a whole sentence. Shape: (batch, length)"""
-        filled = [[*row, *[IGNORED] * (self._length - len(row))] for row in rows]
-        return torch.tensor(filled, device=self._device)
-
-    def _numbered(self, layer: str, known: Sequence[str]) -> Tensor:
-        layers = (sentence.layers.get(layer, ()) for sentence in self._sentences)
-        return self._by_word([[trees.label_number(c, known) for c in cells] for cells in layers])
+    def _padded(self, arrays: Sequence[NDArray[Any]]) -> Tensor:
+        """From (..., words) for each sentence to (batch, ..., length)."""
+        shape = len(arrays), *arrays[0].shape[:-1], self._length
+        table = numpy.full(shape, IGNORED, arrays[0].dtype)
+        for row, array in enumerate(arrays):
+            table[row, ..., : array.shape[-1]] = array
+        return torch.from_numpy(table).to(self._device)
 
     def trees(self) -> tuple[Tensor, Tensor, Tensor]:
         """Each word's parent, which for a root is itself, its relation and its tag."""
-        parents = [
-            [word if parent < 0 else parent for word, parent in enumerate(found or ())]
-            for found in map(trees.parents_of, self._sentences)
-        ]
-        relations = self._numbered(trees.RELATIONS, trees.RELATION_NAMES)
-        return self._by_word(parents), relations, self._numbered(trees.TAGS, trees.TAG_NAMES)
+        return self._labels[lesson.PARENT], self._labels[lesson.RELATION], self._labels[lesson.TAG]
 
     def chances(self) -> Tensor:
         """That each word's event happened. Shape: (batch, length)"""
-        known = map(trees.chances, self._sentences)
-        rows = [[found.get(word, IGNORED) for word in range(self._length)] for found in known]
-        return self._by_word(rows).float()
+        return self._padded([one.chances for one in self._lessons])
 
     def names(self) -> Tensor:
         """Shape: (batch, length)"""
-        return self._by_word(
-            [[] if s.names is None else names.to_labels(s.names, len(s)) for s in self._sentences]
-        )
-
-    def teacher_vectors(self, dim: int) -> tuple[Tensor, Tensor]:
-        """Which words have a teacher's vector, (batch, length), and those vectors, (words, dim)."""
-        taught = [vectors.LAYER in sentence.layers for sentence in self._sentences]
-        rows = [torch.zeros(0, dim)]
-        for sentence in compress(self._sentences, taught):
-            try:
-                found = vectors.from_cells(sentence.layers[vectors.LAYER])
-                rows.append(torch.from_numpy(found.reshape(len(sentence), dim)))
-            except ValueError:
-                message = f'its "{vectors.LAYER}" are not of the teacher_dim, {dim}'
-                raise sentence.error(message) from None
-        counts = torch.tensor([len(s) for s in self._sentences]) * torch.tensor(taught)
-        mask = torch.arange(self._length) < counts[:, None]
-        return mask.to(self._device), torch.cat(rows).to(self._device)
+        return self._labels[lesson.NAME]
 
     def word_classes(self) -> Tensor:
         """Shape: (batch, length)"""
-        classes = [predicate_class(self._sentences[row], frame) for row, frame in self._frames]
-        return self._by_predicate(
-            [WORD_CLASSES.index(name) if name in WORD_CLASSES else IGNORED for name in classes]
-        )
+        return self._labels[lesson.WORD_CLASS]
+
+    def teacher_vectors(self, dim: int) -> tuple[Tensor, Tensor]:
+        """Which words have a teacher's vector, (batch, length), and its direction, (words, dim)."""
+        rows = [numpy.zeros((0, dim), numpy.int8)]
+        for sentence, one in zip(self._sentences, self._lessons, strict=True):
+            if one.vectors is not None and one.vectors.shape[1] != dim:
+                raise sentence.error(f'its "vectors" are not of the teacher_dim, {dim}')
+            rows.append(rows[0] if one.vectors is None else one.vectors)
+        counts = torch.tensor([len(own) for own in rows[1:]])
+        mask = (torch.arange(self._length) < counts[:, None]).to(self._device)
+        found = torch.from_numpy(numpy.concatenate(rows)).to(self._device).float()
+        return mask, found / found.norm(dim=1, keepdim=True).clamp(min=1)
