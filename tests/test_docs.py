@@ -1,13 +1,18 @@
 """Blocks marked `sh` or `python` run as written. Comments in Python are its expected output."""
 
 import csv
+import importlib.util
+import json
 import os
 import re
+import shlex
 import sys
 from pathlib import Path
 
 import pytest
 
+from lsgn_srl.commands.main import parser
+from recipes import reference
 from tests.examples import blocks, section
 from tests.support import ROOT, run
 
@@ -38,7 +43,13 @@ def test_python_examples(code, capsys):
 def test_shell_examples(name, tmp_path):
     text = TEXTS[name].replace(section(TEXTS[name], "Install"), "")  # See install_check.py.
     script = "".join(blocks(text, "sh"))
-    out = run(["bash", "-eo", "pipefail", "-c", script], cwd=tmp_path).stdout
+    offline = {"HF_HUB_OFFLINE": "1", "HF_HOME": str(tmp_path)} if name == "plugin.md" else {}
+    out = run(["bash", "-eo", "pipefail", "-c", script], env=os.environ | offline).stdout
+    if name == "plugin.md":
+        assert (
+            json.loads((tmp_path / "runs/mine/metrics.json").read_text())["training_accuracy"] == 1
+        )
+        assert "[V: sold]" in out and "ARG0" not in out and script.count("\n") < 40
     if name == "README.md":
         assert "[ARG0: Lena] [V: sold] [ARG1: the boat]" in out
         assert "[SELLER: Omar] [V: sold]" in out
@@ -49,6 +60,23 @@ def test_shell_examples(name, tmp_path):
         assert rows and found[: len(rows)] == rows
     if name == "server.md":
         assert "[ARG0: Lena] [V: sold]" in out and "Lena sold the boat.,sold,sell,sell.01" in out
+
+
+def test_commands_that_need_outside_data_name_what_exists():
+    cards = [path.read_text("utf-8") for path in ROOT.glob("lsgn_srl/**/README.md")]
+    text = "\n".join([*(t for name, t in TEXTS.items() if name != "reference.md"), *cards])
+    modules = re.findall(r"python -m\s+([\w.]+)", text)
+    assert modules and all(importlib.util.find_spec(name) for name in modules)
+    for command in re.findall(r"(?m)^lsgn-srl (?!train|evaluate|predict)([^|>\\\n]*)$", text):
+        parser().parse_args(shlex.split(command))
+
+
+def test_the_reference_is_that_of_the_code():
+    assert TEXTS["reference.md"] == reference.page(), "python -m recipes.reference makes it"
+
+
+def test_the_manual_is_short():
+    assert sum(len(text.split()) for name, text in TEXTS.items() if name != "reference.md") < 11_000
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -10,7 +10,9 @@ from typing import Any
 
 from lsgn_srl import formats
 from lsgn_srl.events.event import COLUMNS
+from lsgn_srl.events.passage import Passage
 from lsgn_srl.events.rows import RowMaker
+from lsgn_srl.language.parsed import Parsed
 from lsgn_srl.structures.sentence import spaced_offsets
 
 _COMPARED = {
@@ -22,7 +24,7 @@ _COMPARED = {
 def _rows(path: str, kind: str) -> Iterator[tuple[Any, float]]:
     for index, sentence in enumerate(formats.read(path)):
         spaced = replace(sentence, offsets=spaced_offsets(sentence.words))
-        for row in RowMaker(kind)("", index, spaced):
+        for row in RowMaker(kind)(Passage.alone(Parsed(spaced), "en")):
             yield (index, row["predicate_start"], *map(row.get, _COMPARED[kind])), row["score"]
 
 

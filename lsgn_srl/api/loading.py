@@ -26,8 +26,8 @@ def load(
     """Load a model to label text with. An archive can run code: load only those you trust.
 
     Args:
-        archive: ``"fast"`` (the default), ``"accurate"``, or the path or URL of an archive or an
-            export.
+        archive: ``"fast"`` (the default), ``"accurate"``, ``"multilingual"``, or the path or URL
+            of an archive or an export.
         device: ``"cpu"``, ``"cuda"`` or ``"cuda:N"``.
         precision: ``"float32"``, on a GPU ``"half"``, or on a CPU ``"int8"``. The default is an
             export's own, and otherwise float32.

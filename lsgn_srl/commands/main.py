@@ -106,10 +106,10 @@ def _what_to_install(error: ModuleNotFoundError) -> str:
     )
 
 
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="lsgn-srl", description="Semantic role labeling.")
-    parser.add_argument("--version", action="version", version=f"%(prog)s {version('lsgn-srl')}")
-    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+def parser() -> argparse.ArgumentParser:
+    whole = argparse.ArgumentParser(prog="lsgn-srl", description="Semantic role labeling.")
+    whole.add_argument("--version", action="version", version=f"%(prog)s {version('lsgn-srl')}")
+    subparsers = whole.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name in _COMMANDS:
         module = import_module(f"lsgn_srl.commands.{name.replace('-', '_')}")
         description, _, example = (module.__doc__ or "").rpartition("\n\nExample: ")
@@ -124,13 +124,13 @@ def _parser() -> argparse.ArgumentParser:
         subparser.set_defaults(run=module.run)
     for name in _ALLENNLP_COMMANDS:
         subparsers.add_parser(name, help=f"AllenNLP's own {name}, with this plugin loaded.")
-    return parser
+    return whole
 
 
 def _run(arguments: Sequence[str]) -> int:
     if arguments and arguments[0] in _ALLENNLP_COMMANDS:
         return import_module("lsgn_srl.commands.allennlp_commands").run(arguments)
-    options = _parser().parse_args(arguments)
+    options = parser().parse_args(arguments)
     return options.run(options) or 0
 
 

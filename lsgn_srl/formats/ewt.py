@@ -44,7 +44,7 @@ Dependency trees: Stanford's UD English-EWT r1.4
 Ratings: Universal Decompositional Semantics (White et al. 2016; Rudinger et al. 2018)"""
 
 _SKELETONS = "data/google/ewt"
-_WORDS = "not-to-release/sources"
+WORDS = "not-to-release/sources"
 _RATINGS = "decomp/data"
 # The sources disagree on a POS tag or two in some sentences; most tags differ in another sentence.
 _TAG_TOLERANCE = 2
@@ -56,7 +56,7 @@ _Ratings = Mapping[str, Mapping[str, float]]
 
 
 @contextmanager
-def _repository(source: PathLike, landmark: str) -> Iterator[Path]:
+def repository(source: PathLike, landmark: str) -> Iterator[Path]:
     """The root of a repository, from a URL, a tar file or a folder."""
     with ExitStack() as stack:
         local = source
@@ -122,7 +122,7 @@ def _documents(propbank: Path, ud: Path, split: str) -> list[tuple[str, Path, Pa
         name = line.text.strip().removesuffix(".conllu")
         skeleton = propbank / _SKELETONS / f"{name}.gold_skel"
         if skeleton.exists():  # PropBank lists some documents that it never labelled.
-            words = ud / _WORDS / Path(name).parts[0] / f"{Path(name).name}.conllu"
+            words = ud / WORDS / Path(name).parts[0] / f"{Path(name).name}.conllu"
             if not words.exists():
                 raise SrlError(f"{name}: UD lacks this document; it must be at the tag r1.4")
             documents.append((name, skeleton, words))
@@ -133,7 +133,7 @@ def _documents(propbank: Path, ud: Path, split: str) -> list[tuple[str, Path, Pa
 
 def _read_ratings(source: PathLike) -> _Ratings:
     ratings: dict[str, dict[str, float]] = defaultdict(dict)
-    with _repository(source, _RATINGS) as root:
+    with repository(source, _RATINGS) as root:
         packed = root / _RATINGS / "2.0/normalized/sentence/annotations/factuality.zip"
         names = json.loads((root / _RATINGS / "ud_ids.json").read_bytes())
         with zipfile.ZipFile(packed) as archive:
@@ -183,7 +183,7 @@ def prepare(
     """
     rated = None if ratings is None else _read_ratings(ratings)
     built: dict[Path, list[str]] = defaultdict(list)
-    with _repository(propbank, _SKELETONS) as skeletons, _repository(ud, _WORDS) as treebank:
+    with repository(propbank, _SKELETONS) as skeletons, repository(ud, WORDS) as treebank:
         for split in dict.fromkeys(splits):
             for name, skeleton, words in _documents(skeletons, treebank, split):
                 built[Path(output, f"{split}.gold_conll")] += _fill(name, skeleton, words)

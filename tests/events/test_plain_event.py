@@ -3,9 +3,11 @@
 import itertools
 
 import pytest
+import spacy
 
 import lsgn_srl
 from lsgn_srl.events.stance import settled
+from lsgn_srl.spacy_component import frames
 from lsgn_srl.structures.stance import STANCES, Claim
 from tests.support import ROOT
 
@@ -155,12 +157,11 @@ def test_a_date_a_sum_and_a_parent(cli, tmp_path):
     assert len({row["event_id"] for row in rows}) == 4
 
 
-def test_every_door_gives_the_same_rows(extractor, cli, tmp_path):
-    import spacy
-
+def test_spacy_gives_the_same_columns(extractor):
     text = (ROOT / "fixtures/demo.txt").read_text()
     rows, plain = list(extractor.from_texts([text])), ("who", "action", "whom", "stance")
     nlp = spacy.blank("en")
     nlp.add_pipe("lsgn_srl")
-    found = [[event[name] for name in plain] for event in nlp(text)._.srl_events]
+    events = (frame.attrs for frame in frames(nlp(text)) if frame.attrs["action"])
+    found = [[event[name] for name in plain] for event in events]
     assert found == [[row[name] for name in plain] for row in rows] != []
