@@ -52,7 +52,7 @@ MAY_HAVE_A_SUM = re.compile(
 # A range, or part of a longer number.
 _NUMBER_WORD = _any_of([word for word in ("half", "quarter", *_NUMBERS, *_SCALES) if len(word) > 2])
 _NUMBER_BEFORE = re.compile(rf"(?i)(?:\d|\b(?:{_NUMBER_WORD}))(?: (?:to|and|or|of)| ?[-–])? ?$")
-_NUMBER_AFTER = re.compile(r" ?(?:[-–]|to|or) ?\d| \d")
+_NUMBER_AFTER = re.compile(r" ?(?:[-–]|to|or) ?[$€£₹]?\d| \d")
 
 
 class Money(NamedTuple):

@@ -22,7 +22,8 @@ def server():
 
 def start_sending(client, route, body, promised=None):
     connection = socket.create_connection((client.base_url.host, client.base_url.port))
-    head = f"POST {route} HTTP/1.1\r\nHost: a\r\nContent-Length: {promised or len(body)}\r\n\r\n"
+    size = promised or len(body)
+    head = f"POST {route} HTTP/1.1\r\nHost: localhost\r\nContent-Length: {size}\r\n\r\n"
     connection.sendall((head + body).encode())
     return connection
 
@@ -57,7 +58,7 @@ def test_only_acts_on_the_rows_as_it_does_in_python(server):
 def test_an_uploads_name_is_only_text(server, name):
     reply = server[1].post("/review", params={"name": name}, content=TEXT)
     first, *_, last = json_lines(reply.text)
-    assert first.get("document", first.get("problem")).startswith(name) and "done" in last
+    assert (first.get("problem") or first["document"]["id"]).startswith(name) and "done" in last
 
 
 def test_a_stalled_upload_does_not_hold_up_sigterm():
