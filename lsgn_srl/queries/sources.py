@@ -20,6 +20,7 @@ from lsgn_srl.queries.spreadsheets import spreadsheet_rows, stale_column
 Warn = Callable[[str], None]
 # DuckDB would also find dates and times in text, and misread them.
 _JSON_TYPES = ("BIGINT", "DOUBLE", "BOOLEAN")
+_NAMING_AN_EVENT = ("predicate", "lemma", "action")
 _SQLITE_TYPES = {"INTEGER": "BIGINT", "REAL": "DOUBLE"}
 
 
@@ -75,15 +76,23 @@ def _spreadsheet(path: str, encoding: str, target: Path, warn: Warn) -> str:
         raise SrlError(f"{path}: has no events that extract wrote")
     header = [name for name in first[1] if name]
     stale: list[str] = []
+    others: list[str] = []  # Such as a row of totals.
 
     def cells() -> Iterator[list[str]]:
         for place, row in (item for item in rows if any(item[1].values())):
+            if not any(cell for name, cell in row.items() if name.lower() in _NAMING_AN_EVENT):
+                others.append(place)
+                continue
             if len(stale) < 1000 and (column := stale_column(row)):
                 long, short = row[column], row[f"{column}_short"]
                 stale.append(f"{place}: {column} is {long!r}, but {short!r} is its short form")
             yield [row.get(name, "") for name in header]
 
     source = _as_csv(dict.fromkeys(header, "VARCHAR"), cells(), target)
+    if others:
+        warn(
+            f"{others[0]}: has no predicate or action, and is left out ({len(others)} such row(s))"
+        )
     if stale:
         warn(f"{stale[0]} ({len(stale)} such row(s)); who, action and whom are what is counted")
     return source

@@ -73,6 +73,10 @@ CASES = {
         mail("Ida paid.\n\nVon: Omar\nGesendet: Montag\nBetreff: A\n\nPay!", subject="AW: A"),
         "Ida paid.",
     ),
+    "several with an old Mac's line ends": (
+        ((SEPARATOR + mail("Ida came.") + b"\n") * 2).replace(b"\n", b"\r"),
+        "Ida came.|Ida came.",
+    ),
     "several in one file": (
         SEPARATOR + mail("Ida came.") + b"\n" + SEPARATOR + mail("Omar left."),
         "Ida came.|Omar left.",

@@ -129,6 +129,13 @@ def test_saved_again_by_another_languages_excel(events, tmp_path, true, false):
     assert counts(tmp_path / "b.csv") == counts(path)
 
 
+def test_a_row_of_totals_is_no_event(events, tmp_path):
+    expected = counts(written(events, tmp_path / "a.csv"))
+    total = dict.fromkeys(events[0]) | {"id": "Total", "score": 9.0}
+    with pytest.warns(UserWarning, match="a.csv:602: has no predicate or action"):
+        assert counts(written([*events, total], tmp_path / "a.csv")) == expected
+
+
 def test_a_pivot_sheet_and_a_line_break_in_the_first_row(events, tmp_path):
     broken = [events[0] | {"party": "red\nand green"}, *events[1:]]
     expected = counts(written(broken, tmp_path / "a.csv"))

@@ -73,7 +73,8 @@ def _contents(path: PathLike) -> Iterator[bytes | None]:
     """Each message of a mailbox, or ``None`` for one that is over the limit."""
     lines: list[bytes] = []
     size, most, is_mailbox = 0, limits.WHOLE_FILE.value, None
-    for line in files.binary_lines(path, most):
+    chunks = files.binary_lines(path, most)
+    for line in (line for chunk in chunks for line in chunk.splitlines(keepends=True)):
         if is_mailbox is None and line.removeprefix(_BYTE_ORDER_MARK).strip():
             line = line.removeprefix(_BYTE_ORDER_MARK)
             is_mailbox = line.startswith(b"From ")
