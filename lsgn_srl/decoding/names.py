@@ -14,6 +14,8 @@ from lsgn_srl.structures.sentence import Name
 _NO_LETTERS, _LOWER, _CAPITALISED, _UPPER, _MIXED = range(5)
 #: A word's shape is one of five, in a sentence with both cases, or in one without.
 SHAPES = 10
+# The mean probability of being in a name that a name's words must pass. It was chosen on dev.
+_SURE = 0.6
 
 
 @lru_cache(maxsize=100_000)
@@ -53,5 +55,7 @@ def decode_names(probabilities: NDArray[Any], lengths: Sequence[int]) -> list[tu
     found: list[list[Name]] = [[] for _ in lengths]
     kinds = opening + inside
     for row, start, end in spans:
-        found[row].append(Name(start, end, KINDS[kinds[row, start:end].sum(0).argmax()]))
+        totals = kinds[row, start:end].sum(0).tolist()
+        if sum(totals) > _SURE * (end - start):
+            found[row].append(Name(start, end, KINDS[totals.index(max(totals))]))
     return [tuple(names) for names in found]

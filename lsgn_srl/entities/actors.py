@@ -61,20 +61,30 @@ def _is_an_aside(parsed: Parsed, noun: int, names: Sequence[Named]) -> bool:
     return opener < noun and follows_a_person and parsed.lower[opener - 1] == ","
 
 
+def _goes_on_describing(parsed: Parsed, noun: int, names: Sequence[Named]) -> bool:
+    """The director of "Eva Lund, curator and director", whom no comma sets off from the curator."""
+    start = parsed.phrase(noun).start
+    opening = parsed.lower[max(0, start - 2) : start + 1]
+    return "," not in opening and not any(name.span.covers(noun) for name in names)
+
+
 def actors(
     parsed: Parsed, rules: Rules, head: int, span: Span, names: Sequence[Named]
 ) -> list[int]:
     """One word for each. ``names`` are those within the span."""
-    found, waiting, seen = [], [head], {head}
+    waiting, bearers = [head], {}
     while waiting:
         word = waiting.pop()
-        bearer = _bearer(parsed, rules, word, span, names)
-        if word == head or not (
+        bearers[word] = bearer = _bearer(parsed, rules, word, span, names)
+        linked = {*parsed.dependents(word, "conj", "appos"), *parsed.dependents(bearer, "conj")}
+        waiting += (other for other in linked - bearers.keys() if span.covers(other))
+    found, is_describing = [], False
+    for word, bearer in sorted(bearers.items()):
+        if word != head and (
             parsed.relations[word] == "appos" or _is_an_aside(parsed, word, names)
         ):
+            is_describing = True
+        elif word == head or not (is_describing and _goes_on_describing(parsed, bearer, names)):
             found.append(bearer)
-        linked = {*parsed.dependents(word, "conj", "appos"), *parsed.dependents(bearer, "conj")}
-        new = [other for other in linked - seen if span.covers(other)]
-        seen.update(new)
-        waiting += new
-    return sorted(found)
+            is_describing = False
+    return found

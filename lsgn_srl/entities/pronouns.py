@@ -25,7 +25,7 @@ REACH = 60
 #: A mention's features are hashed to this many. A pair's have `PAIR_VALUES` values each.
 BUCKETS, PAIR_FEATURES, PAIR_VALUES = 2048, 10, 32
 # The probability that a name must reach to replace its pronoun.
-_SURE = 0.67
+_SURE = 0.72
 _NEGLIGIBLE = 0.01
 _KINDS = ("he", "she", "they", "it", "PROPN", "NOUN", "NOUNS")
 _DISTANCES = numpy.array([1, 2, 3, 4, 5, 7, 10, 15, 22, 32, 45])

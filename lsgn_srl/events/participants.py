@@ -61,12 +61,18 @@ def extent(pieces: Sequence[Argument]) -> Span:
     return Span(min(piece.start for piece in pieces), max(piece.end for piece in pieces))
 
 
-def _antecedent(sentence: Sentence, pronoun: Argument) -> Argument:
-    """Gives "the man" for "who", if some argument is "the man" or starts "the man who"."""
-    end = pronoun.start - (sentence.words[pronoun.start - 1] == ",")
-    spans = (argument for frame in sentence.frames for argument in frame.arguments)
-    starts = [span.start for span in spans if span.start < end <= span.end]
-    return replace(pronoun, start=max(starts), end=end, head=None) if starts else pronoun
+def _antecedent(parsed: Parsed, pronoun: Argument, verb: int) -> Argument:
+    """Gives "the man" for "who": an argument that ends before it, or else the noun of its clause."""
+    end = pronoun.start - (parsed.words[pronoun.start - 1] == ",")
+    spans = (argument for frame in parsed.sentence.frames for argument in frame.arguments)
+    if starts := [span.start for span in spans if span.start < end <= span.end]:
+        return replace(pronoun, start=max(starts), end=end, head=None)
+    clause = parsed.parents[verb] if parsed.relations[verb] == "cop" else verb
+    noun = parsed.parents[clause]
+    if parsed.relations[clause] == "acl" and 0 <= noun < end and parsed.heads_a_noun(noun):
+        start, end = parsed.compound(noun)
+        return replace(pronoun, start=start, end=min(end, pronoun.start), head=noun)
+    return pronoun
 
 
 def _participants(parsed: Parsed, rules: Rules, frame: Frame) -> list[Participant]:
@@ -79,7 +85,7 @@ def _participants(parsed: Parsed, rules: Rules, frame: Frame) -> list[Participan
                 continue
         is_one_word_before = 0 < piece.start == piece.end - 1 < frame.predicate
         if is_one_word_before and rules.is_relative(parsed, piece):
-            piece = _antecedent(parsed.sentence, piece)
+            piece = _antecedent(parsed, piece, frame.predicate)
         if role != piece.role and (earlier := [one for one in found if one.role == role]):
             earlier[-1].pieces.append(piece)
         else:

@@ -98,31 +98,52 @@ def _with_its_subject(parsed: Parsed, rules: Rules, frame: Frame) -> Frame:
     return _with(frame, role, _subject(parsed, rules, verb))
 
 
-def _with_what_is_shared(parsed: Parsed, frame: Frame) -> Frame:
-    """In "on Monday they bought and sold shares", both verbs have the day and the shares."""
+def _with_a_shared_object(parsed: Parsed, frame: Frame) -> Frame:
+    """In "they bought and sold shares on Monday", both verbs have the shares and the day."""
     verb = frame.predicate
     for other in filter(None, map(parsed.frames.get, parsed.dependents(verb, "conj"))):
-        if other.predicate == verb + 2 and not _role(frame, "ARG1"):
-            frame = _with(frame, "ARG1", _role(other, "ARG1"))
-    first = parsed.frames.get(parsed.parents[verb])
-    if first and parsed.relations[verb] == "conj" and not parsed.dependents(verb, "nsubj"):
-        for setting in (
-            a for a in first.arguments if a.role in _SETTINGS and a.end <= first.predicate
-        ):
-            is_fronted = setting.end <= min(parsed.dependents(first.predicate, "nsubj"), default=0)
-            if is_fronted and not _role(frame, setting.role):
+        if other.predicate == verb + 2:
+            for taken in (a for a in other.arguments if a.role in ("ARG1", *_SETTINGS)):
+                frame = frame if _role(frame, taken.role) else _with(frame, taken.role, taken)
+    return frame
+
+
+def _shared_settings(parsed: Parsed, rules: Rules, verb: int, above: Frame) -> list[Argument]:
+    """The times and places of the clause above that are this verb's too."""
+    settings = [argument for argument in above.arguments if argument.role in _SETTINGS]
+    relation = parsed.relations[verb]
+    if relation == "conj":  # "On Monday they bought shares and left."
+        subject = min(parsed.dependents(above.predicate, "nsubj"), default=0)
+        return [setting for setting in settings if setting.end <= subject]
+    if relation == "xcomp":  # "On Monday they began to sell."
+        return settings if rules.is_a_phase(above) else []
+    # "A bomb exploded on Monday, wrecking a shop."
+    is_bare = relation == "advcl" and not parsed.dependents(verb, "mark", "aux", "case")
+    return settings if is_bare and parsed.lower[verb].endswith("ing") else []
+
+
+def _with_its_setting(parsed: Parsed, rules: Rules, frame: Frame) -> Frame:
+    above = parsed.frames.get(parsed.parents[frame.predicate])
+    if above is not None and not parsed.dependents(frame.predicate, "nsubj"):
+        for setting in _shared_settings(parsed, rules, frame.predicate, above):
+            if not _role(frame, setting.role):
                 frame = _with(frame, setting.role, setting)
     return frame
 
 
 def _participle(parsed: Parsed, rules: Rules, frame: Frame) -> Frame:
-    """A participle before a noun says what that noun does, or has had done to it."""
+    """A participle beside a noun says what that noun does, or has had done to it."""
     verb, noun = frame.predicate, parsed.parents[frame.predicate]
-    if noun <= verb or any(a.span.covers(noun) for a in frame.arguments):
+    if (
+        noun < 0
+        or not parsed.heads_a_noun(noun)
+        or any(a.span.covers(noun) for a in frame.arguments)
+    ):
         return frame
     is_doer = rules.is_active(parsed, frame) and not rules.has_no_agent(frame)
     role = "ARG0" if is_doer else "ARG1"
-    words = Span(max(verb + 1, parsed.compound(noun).start), parsed.compound(noun).end)
+    start, end = parsed.compound(noun)
+    words = Span(max(verb + 1, start), end) if noun > verb else Span(start, min(verb, end))
     return (
         frame
         if _role(frame, role)
@@ -138,6 +159,8 @@ def completed(parsed: Parsed, rules: Rules, frame: Frame) -> Frame:
         return frame
     if relation == "amod":
         return _participle(parsed, rules, frame)
+    if relation == "acl" and not parsed.dependents(frame.predicate, "nsubj", "mark", "aux", "case"):
+        frame = _participle(parsed, rules, frame)
     if relation in ("xcomp", "advcl", "acl", "conj"):
-        frame = _with_its_subject(parsed, rules, frame)
-    return _with_what_is_shared(parsed, frame)
+        frame = _with_its_setting(parsed, rules, _with_its_subject(parsed, rules, frame))
+    return _with_a_shared_object(parsed, frame)

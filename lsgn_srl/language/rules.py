@@ -129,6 +129,10 @@ class Rules:
     def has_no_agent(self, frame: Frame) -> bool:
         return False
 
+    def is_a_phase(self, frame: Frame) -> bool:
+        """Whether it begins, goes on with or ends what its clause names."""
+        return False
+
     def lends_its_subject(self, frame: Frame) -> bool:
         """Whether its subject is the one who does what its object names: "completed the sale"."""
         return False

@@ -17,7 +17,7 @@ base + (import 'whole_job.libsonnet') + (import 'going_on.libsonnet') + {
     fixed_scales: true,
     lexical_dropout: 0,
     // These two act only at prediction, and were chosen on dev.
-    null_score: 0.4,
+    null_score: 0.1,
     least_predicate_probability: 0.1,
   },
   data_loader+: { batch_sampler+: { max_tokens: 900 } },

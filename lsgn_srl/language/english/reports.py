@@ -1,8 +1,9 @@
 """Who is said to say, write or believe which words of an English sentence."""
 
+import re
 from collections.abc import Iterator
 
-from lsgn_srl.language.english.clauses import is_passive
+from lsgn_srl.language.english.clauses import RELATIVES, is_passive
 from lsgn_srl.language.english.complements import UNKNOWN, complements_of
 from lsgn_srl.language.english.lemmas import lemma_of
 from lsgn_srl.language.parsed import VERBS, Parsed
@@ -11,6 +12,8 @@ from lsgn_srl.structures import Frame, Span, roles
 from lsgn_srl.structures.trees import head_of
 
 _MARKS, _STOPS = frozenset("\"'«»"), frozenset(["", ",", ".", ")", ";"])
+_WH_WORDS = frozenset("how why what who where whether".split())
+_SIDE_CLAUSE = re.compile(r"(because|in that|so that|given that)\b")
 _SHARING = ("advcl", "conj", "xcomp")
 _THINGS = frozenset(["it", "this", "that", "which"])
 # Beside the table of complements: what its votes missed, and what takes a clause but no view.
@@ -24,6 +27,13 @@ def _is_a_statement(parsed: Parsed, span: Span) -> bool:
     """A quotation, or a clause with a subject or a tense of its own."""
     if _MARKS & {parsed.word_at(span.start - 1), parsed.lower[span.start]}:
         return True
+    if _SIDE_CLAUSE.match(" ".join(parsed.lower[span.start : span.start + 2])):
+        return False
+    if (
+        _WH_WORDS & {*parsed.lower[span.start : span.start + 2]}
+        and parsed.tags[span.start] == "ADP"
+    ):
+        return False  # "commented on how it went" names a topic.
     head = head_of(*span, parsed.tree)
     own = [word for word in parsed.dependents(head, "nsubj", "aux", "cop") if span.covers(word)]
     is_clause = parsed.tags[head] in VERBS or any(parsed.relations[w] == "cop" for w in own)
@@ -46,13 +56,27 @@ def _holds_a_view(parsed: Parsed, frame: Frame, lemma: str) -> bool:
     """True of "she knows that" and "we are sure that", and not of "we ensure that"."""
     if lemma in _NO_VIEWS or (complements_of(lemma).that == UNKNOWN and lemma not in _VIEWS):
         return False
+    # In "so sure that he left" the clause is a result, and "is supposed to" has no view in it.
+    if parsed.word_at(frame.predicate - 1) == "so" or parsed.word_at(frame.predicate + 1) == "to":
+        return False
     subject = _subject(parsed, frame.predicate)
     return subject is not None and parsed.lower[head_of(*subject, parsed.tree)] not in _THINGS
+
+
+def _speaker(parsed: Parsed, source: Span, cue: int) -> Span | None:
+    """A relative pronoun gives way to its noun, and a clause is nobody."""
+    head = head_of(*source, parsed.tree)
+    if parsed.lower[head] in RELATIVES:
+        noun = parsed.parents[cue]
+        return parsed.compound(noun) if noun >= 0 and parsed.heads_a_noun(noun) else None
+    return None if parsed.tags[head] in VERBS else source
 
 
 def _of_frame(parsed: Parsed, frame: Frame) -> Report | None:
     cue = frame.predicate
     lemma = (frame.lemma or lemma_of(parsed.lower[cue], "v")).partition("_")[0]
+    if parsed.lower[max(0, cue - 1) : cue + 2] == ["you", "know", ","]:  # It only fills a pause.
+        return None
     says = complements_of(lemma).reports != UNKNOWN
     clauses = parsed.dependents(cue, "ccomp")
     if not (says or (clauses and _holds_a_view(parsed, frame, lemma))):
@@ -76,7 +100,7 @@ def _of_frame(parsed: Parsed, frame: Frame) -> Report | None:
     source = by_number.get(0, [None])[0]
     if source is None and frame.pos != "noun" and not is_passive(parsed, frame):
         source = _subject(parsed, cue)
-    return Report(cue, source, tuple(content))
+    return Report(cue, source and _speaker(parsed, source, cue), tuple(content))
 
 
 def _according_to(parsed: Parsed) -> Iterator[Report]:

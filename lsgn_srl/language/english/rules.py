@@ -69,8 +69,11 @@ class English(Rules):
     def has_no_agent(self, frame: Frame) -> bool:
         return clauses.has_no_agent(frame.roleset)
 
+    def is_a_phase(self, frame: Frame) -> bool:
+        return has_class(frame.roleset, _PHASES)
+
     def lends_its_subject(self, frame: Frame) -> bool:
-        return frame.lemma in _CARRYING_OUT or has_class(frame.roleset, _PHASES)
+        return frame.lemma in _CARRYING_OUT or self.is_a_phase(frame)
 
     def is_an_attempt(self, parsed: Parsed, noun: int) -> bool:
         return lemma_of(parsed.lower[noun], "n") in _ATTEMPTS
