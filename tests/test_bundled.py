@@ -5,6 +5,7 @@ import os
 import pytest
 
 import lsgn_srl
+from benchmarks.quality.denials import is_right
 from lsgn_srl import bundled
 from tests.support import GOLD, LSGN_SRL, ROOT, json_lines, run, without_scores
 
@@ -159,6 +160,12 @@ DENIALS = {
     "zh": ("警方没有逮捕司机。", "警方", "逮捕", "司机"),
     "en": ("The council did not sell the boat.", "council", "sell", "boat"),
 }
+
+
+def test_each_tells_a_denial_from_a_fact(each, name):
+    cases = json_lines((ROOT / "fixtures/denials.jsonl").read_text("utf-8"))
+    right = {side: sum(is_right(each, case, side) for case in cases) for side in ("denial", "fact")}
+    assert right["denial"] >= (90 if name == "fast" else 95) and right["fact"] >= 95
 
 
 def test_multilingual_reads_each_document_in_its_language_and_gives_no_denial_as_a_fact():

@@ -62,7 +62,7 @@ def extent(pieces: Sequence[Argument]) -> Span:
 
 
 def _antecedent(parsed: Parsed, pronoun: Argument, verb: int) -> Argument:
-    """Gives "the man" for "who": an argument that ends before it, or else the noun of its clause."""
+    """Gives "the man" for "who": an argument that ends before it, or else its clause's noun."""
     end = pronoun.start - (parsed.words[pronoun.start - 1] == ",")
     spans = (argument for frame in parsed.sentence.frames for argument in frame.arguments)
     if starts := [span.start for span in spans if span.start < end <= span.end]:
@@ -77,11 +77,18 @@ def _antecedent(parsed: Parsed, pronoun: Argument, verb: int) -> Argument:
 
 def _participants(parsed: Parsed, rules: Rules, frame: Frame) -> list[Participant]:
     found: list[Participant] = []
-    for piece in frame.arguments:
+    # In "a man whose dog barked", the man did not bark.
+    owned = {
+        roles.referred(piece.role)
+        for piece in frame.arguments
+        if piece.role[0] == "R" and parsed.lower[piece.start] in rules.whose
+    }
+    arguments = [piece for piece in frame.arguments if piece.role not in owned]
+    for piece in arguments:
         role = piece.role
         if role[1:2] == "-":
             role = roles.referred(role) or roles.continued(role) or role
-            if roles.referred(piece.role) and any(a.role == role for a in frame.arguments):
+            if roles.referred(piece.role) and any(a.role == role for a in arguments):
                 continue
         is_one_word_before = 0 < piece.start == piece.end - 1 < frame.predicate
         if is_one_word_before and rules.is_relative(parsed, piece):

@@ -3,8 +3,8 @@
 from collections.abc import Collection
 
 from lsgn_srl.events.event import NUMBERED, Row
-from lsgn_srl.events.participants import Event
-from lsgn_srl.language.parsed import Parsed
+from lsgn_srl.events.participants import Event, Participant
+from lsgn_srl.language.parsed import VERBS, Parsed
 from lsgn_srl.language.rules import Rules
 
 PARTIES = ("who", "whom", "whom_else")
@@ -15,6 +15,24 @@ NO_ACTIONS = (
 ).split()
 
 
+def _is_postponed(parsed: Parsed, subject: Participant, verb: int) -> bool:
+    """In "it seems that he left", neither "it" nor the clause is anyone."""
+    last = subject.pieces[-1]
+    if last.head is None or last.start < verb:
+        return False
+    return parsed.tags[last.head] in VERBS or bool(parsed.dependents(last.head, "cop", "mark"))
+
+
+def _is_only_a_cause(parsed: Parsed, rules: Rules, event: Event) -> bool:
+    """Whether ARG0 is the "through the claim" of "disputes arose through the claim"."""
+    cause, verb = event.numbered["ARG0"].pieces[0], event.frame.predicate
+    if cause.start < verb or parsed.tags[cause.start] != "ADP" or "ARG1" not in event.numbered:
+        return False
+    is_before = event.numbered["ARG1"].pieces[0].end <= verb and event.frame.pos == "verb"
+    is_other = rules.is_fully_read and parsed.lower[cause.start] != "by"
+    return is_before and is_other and rules.is_active(parsed, event.frame)
+
+
 def subject_role(parsed: Parsed, rules: Rules, event: Event) -> str | None:
     """The column of the one who does or undergoes it.
 
@@ -22,7 +40,7 @@ def subject_role(parsed: Parsed, rules: Rules, event: Event) -> str | None:
     """
     frame, numbered, verb = event.frame, event.numbered, event.frame.predicate
     if "ARG0" in numbered:
-        return "ARG0"
+        return "ARG1" if _is_only_a_cause(parsed, rules, event) else "ARG0"
     if not numbered or frame.pos == "noun":
         return None
     is_active = parsed.has_tree and frame.pos == "verb" and rules.is_active(parsed, frame)
@@ -31,7 +49,7 @@ def subject_role(parsed: Parsed, rules: Rules, event: Event) -> str | None:
         is_inverted = any(word > verb for word in parsed.dependents(verb, "nsubj"))
         if not is_inverted and parsed.relations[verb] != "cop":
             return "ARG2"
-    if "ARG1" not in numbered:
+    if "ARG1" not in numbered or _is_postponed(parsed, numbered["ARG1"], verb):
         return None
     if frame.pos == "adjective" or rules.has_no_agent(frame):
         return "ARG1"

@@ -20,7 +20,8 @@ def settled(
         is_real = chance >= 0.5 and not negated
         stance = HAPPENED if is_real else claim.stance if claim.stance != HAPPENED else POSSIBLE
     else:
-        stance = POSSIBLE if claim.stance == HAPPENED and chance < _SURE_DOUBT else claim.stance
+        is_doubted = claim.stance == HAPPENED and chance < _SURE_DOUBT and not claim.is_reversed
+        stance = POSSIBLE if is_doubted else claim.stance
     if chance is None:
         return stance, None
     if stance == HAPPENED:

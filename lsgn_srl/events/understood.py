@@ -68,6 +68,11 @@ def _subject(parsed: Parsed, rules: Rules, head: int, depth: int = 0) -> Argumen
         goes_up = relation in ("obj", "nmod") and rules.is_an_attempt(parsed, head)
     elif relation == "xcomp":  # In "asked her to stay", it is the object who stays.
         goes_up = not parsed.dependents(above, "obj", "iobj")
+    elif "for" in parsed.words_under(head, "mark") and parsed.dependents(above, "obj"):
+        objects = parsed.frames[above].arguments if above in parsed.frames else ()
+        return next((a for a in objects if a.role == "ARG1"), None)  # "blamed him for leaving"
+    elif parsed.tags[above] == "ADJ" and not parsed.dependents(above, "nsubj"):
+        goes_up = False
     else:
         goes_up = relation in ("advcl", "conj") or (
             relation == "acl" and parsed.tags[above] == "NOUN"
@@ -151,12 +156,36 @@ def _participle(parsed: Parsed, rules: Rules, frame: Frame) -> Frame:
     )
 
 
+def _with_its_object(parsed: Parsed, frame: Frame) -> Frame:
+    """The tree's object, where the frame has nothing for it. A light verb's is its own event."""
+    objects = (w for w in parsed.dependents(frame.predicate, "obj") if w not in parsed.frames)
+    noun = next(objects, None)
+    if noun is None or _role(frame, "ARG1") or any(v.span.covers(noun) for v in frame.verb):
+        return frame
+    return _with(frame, "ARG1", Argument("ARG1", *parsed.phrase(noun), frame.score, head=noun))
+
+
+def _without_a_false_doer(parsed: Parsed, rules: Rules, frame: Frame) -> Frame:
+    """The subject of a passive, or the noun that it describes, does not do it."""
+    doer, verb = _role(frame, "ARG0"), frame.predicate
+    if doer is None or doer.start > verb or rules.is_active(parsed, frame):
+        return frame
+    described = [parsed.parents[verb]] if parsed.relations[verb] == "acl" else []
+    if doer.head not in (parsed.dependents(verb, "nsubj") or described):
+        return frame
+    if parsed.dependents(verb, "obj") or any(roles.referred(a.role) for a in frame.arguments):
+        return frame  # Then it is more likely active.
+    rest = replace(frame, arguments=tuple(a for a in frame.arguments if a is not doer))
+    return rest if _role(rest, "ARG1") else _with(rest, "ARG1", doer)
+
+
 def completed(parsed: Parsed, rules: Rules, frame: Frame) -> Frame:
     if frame.pos == "noun":
         return _with_its_doer(parsed, rules, frame)
     relation = parsed.relations[frame.predicate]
     if frame.pos != "verb" or not rules.is_fully_read or relation in ("aux", "cop", "dep", "case"):
         return frame
+    frame = _with_its_object(parsed, _without_a_false_doer(parsed, rules, frame))
     if relation == "amod":
         return _participle(parsed, rules, frame)
     if relation == "acl" and not parsed.dependents(frame.predicate, "nsubj", "mark", "aux", "case"):

@@ -51,6 +51,7 @@ class Rules:
     #: Nouns that only count what follows their `of`.
     quantities: frozenset[str] = frozenset()
     of: frozenset[str] = frozenset()
+    whose: frozenset[str] = frozenset()
     #: Each personal pronoun, with the form that it has as a subject.
     pronouns: Mapping[str, str] = {}
     #: The subject form of the speaker's own.

@@ -18,6 +18,8 @@ class Claim(NamedTuple):
     is_negative: bool = False
     #: If the construction does not settle it, ``mode`` is only the way in which it may be unreal.
     is_sure: bool = True
+    #: It holds because another is denied, as in "did not fail to". A model often misses that.
+    is_reversed: bool = False
 
     @property
     def stance(self) -> str:

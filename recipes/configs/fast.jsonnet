@@ -16,8 +16,9 @@ base + (import 'whole_job.libsonnet') + (import 'going_on.libsonnet') + {
   model+: {
     fixed_scales: true,
     lexical_dropout: 0,
-    // These two act only at prediction, and were chosen on dev.
-    null_score: 0.1,
+    // These three act only at prediction, and were chosen on dev.
+    null_score: 0.2,
+    bare_verb_discount: 1.5,
     least_predicate_probability: 0.1,
   },
   data_loader+: { batch_sampler+: { max_tokens: 900 } },

@@ -46,6 +46,8 @@ def cells(extractor):
         ("They may cut taxes.", "possible"),
         ("They allegedly cut taxes.", "possible"),
         ("If they cut taxes, we will leave.", "possible"),
+        ("Instead of slowly cutting taxes, we should send checks.", "denied"),
+        ("We will sign, provided that they cut taxes.", "possible"),
         ("Did they cut taxes?", "asked"),
     ],
 )
@@ -89,6 +91,8 @@ def test_a_denial_belongs_to_its_own_verb_and_i_is_the_one_quoted(cells):
         ("", "German Finance Minister Eva Roth", ("Eva Roth", "person")),
         ("", "The company's founder, Tom Baird,", ("Tom Baird", "person")),
         ("", "Hundreds of protesters", ("protesters", None)),
+        ("", "One-fourth of the voters", ("voters", None)),
+        ("", "Eva Lund, curator and director of the museum,", ("Eva Lund", "person")),
         ("", "Norvale, Inc.", ("Norvale", "organisation")),
         ("", "Johnson & Johnson", ("Johnson & Johnson", "organisation")),
         ("We trade with Latin America.", "America", ("America", "place")),
@@ -100,6 +104,23 @@ def test_a_denial_belongs_to_its_own_verb_and_i_is_the_one_quoted(cells):
 )
 def test_who(cells, before, subject, expected):
     assert cells(f"{before} {subject} rejected the plan.", "reject", "who", "who_kind") == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "action", "who"),
+    [
+        ("Ida met a man whose dog barked.", "bark", "dog"),
+        ("Voters blamed the mayor for raising the fares.", "raise", "mayor"),
+        ("It seems that the ferry has left.", "seem", None),
+        ("We value your opinion.", "value", "we"),
+    ],
+)
+def test_who_is_the_subject_in_sense(cells, text, action, who):
+    assert cells(text, action, "who") == who
+
+
+def test_a_participle_has_the_time_of_its_clause(cells):
+    assert cells("A lorry crashed on Monday, blocking the road.", "block", "time") == "on Monday"
 
 
 def test_whom_and_whom_else(cells):

@@ -24,6 +24,7 @@ from lsgn_srl.structures.syntax import WORD_CLASSES, class_of_tag
 VECTORS = "word_vectors"
 # The roles can overturn the best sense in favour of one of the next best.
 _SENSES_WEIGHED = 3
+_VERB = trees.TAG_NAMES.index("VERB")
 _RELATIONS, _TAGS = (
     numpy.array(names, object) for names in (trees.RELATION_NAMES, trees.TAG_NAMES)
 )
@@ -69,10 +70,23 @@ def _pairs(settings: GraphSettings, outputs: Arrays, row: int) -> tuple[Pair, ..
     )
 
 
+def _is_bare(outputs: Arrays, scores: NDArray[Any]) -> NDArray[numpy.bool_]:
+    """Whether a pair's predicate is a main verb that would get no argument. Shape: (pairs,)"""
+    rows, slots = outputs["pairs"][:, :2].T
+    tags = numpy.take_along_axis(outputs["tags"], outputs["predicates"], 1)  # (batch, slots)
+    is_bare = (tags == _VERB) & (outputs["predicate_probabilities"] > 0.5)
+    is_kept = (scores > 0).any(1)
+    is_bare[rows[is_kept], slots[is_kept]] = False
+    return is_bare[rows, slots]
+
+
 def _offers(settings: GraphSettings, outputs: Arrays) -> dict[tuple[int, int], list[Candidate]]:
     """For each sentence and predicate slot, the labelled spans that beat the null label."""
     scores = outputs["pair_scores"] - numpy.float32(settings.null_score)  # (pairs, roles)
     probabilities = _probabilities(scores)
+    if settings.bare_verb_discount and "tags" in outputs:
+        is_main = numpy.array([roles.number(role) in (0, 1) for role in settings.roles])
+        scores += settings.bare_verb_discount * numpy.outer(_is_bare(outputs, scores), is_main)
     pair, role = (scores > 0).nonzero()
     rows, slots, starts, ends = outputs["pairs"][pair].T.tolist()
     names = map(settings.roles.__getitem__, role.tolist())

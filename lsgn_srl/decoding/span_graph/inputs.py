@@ -41,6 +41,7 @@ class GraphSettings:
     longest_stretch: int = 0
     #: Whether the network tags names.
     names: bool = False
+    bare_verb_discount: float = 0.0
 
     @property
     def gives_word_classes(self) -> bool:
@@ -89,7 +90,8 @@ def graph_inputs(settings: GraphSettings, examples: Sequence[Example]) -> Arrays
         "predicate_room": _filled_slots(predicate_counts, length),
     }
     asked = (example.least_role_score for example in examples)
-    floors = [settings.null_score if f is None else min(f, settings.null_score) for f in asked]
+    least = settings.null_score - settings.bare_verb_discount
+    floors = [least if floor is None else min(floor, least) for floor in asked]
     inputs["least_role"] = numpy.array(floors, numpy.float32)[:, None, None]
     if settings.names:
         inputs["shapes"] = word_shapes([example.sentence.words for example in examples])

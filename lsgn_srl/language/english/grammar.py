@@ -58,7 +58,10 @@ class Grammar:
         if self.tags[head] == "VERB":
             marks += self.words_under(head, "case")
         if self.is_gerund(head) and marks[-1:] in (["of"], ["than"]):
-            marks += [w for w in self.words[max(0, head - 2) : head] if w in ("instead", "rather")]
+            opening = self.dependents(head, "mark", "case")[-1]
+            marks += [w for w in self.words[opening - 1 : opening] if w in ("instead", "rather")]
+        if "that" in marks and self.words[self.parents[head]] in ("provided", "providing"):
+            marks.append("provided")
         return marks
 
     def _first_verb(self, head: int) -> int:

@@ -32,7 +32,7 @@ def _stances(parsed: Parsed) -> Stances:
 
 
 class English(Rules):
-    articles, of = frozenset(["the"]), frozenset(["of"])
+    articles, of, whose = frozenset(["the"]), frozenset(["of"]), frozenset(["whose"])
     quantities, bodies, titles = words.QUANTITIES, words.BODIES, words.TITLES
     pronouns, speaker = words.PRONOUNS, "I"
     is_fully_read = True

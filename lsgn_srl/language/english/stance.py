@@ -43,7 +43,11 @@ def _implied(signs: str, outer: Claim, own: Claim) -> Claim:
     sign = signs[outer.is_negative]
     mode = {WANTED: INTENDED, OPEN: POSSIBLE}.get(sign, HAPPENED)
     is_sure = outer.is_sure or sign != HOLDS
-    return Claim(_weaker(outer.mode, mode, own.mode), own.is_negative != (sign == FAILS), is_sure)
+    is_negative, is_reversed = (
+        own.is_negative != (sign == FAILS),
+        outer.is_negative and sign == HOLDS,
+    )
+    return Claim(_weaker(outer.mode, mode, own.mode), is_negative, is_sure, is_reversed)
 
 
 class Stances(Grammar):
@@ -141,7 +145,9 @@ class Stances(Grammar):
         outer, signs = self.of(governor), self._entry(governor).gerund
         if "from" in marks and signs != UNKNOWN and self.tags[governor] == "VERB":
             return _implied(FAILS + OPEN, outer, own)
-        if relation in ("xcomp", "ccomp") and not marks and signs != UNKNOWN:
+        if signs == UNKNOWN and self._entry(governor).that[0] == FAILS:
+            signs = self._entry(governor).that
+        if relation in ("xcomp", "ccomp", "obj") and not marks and signs != UNKNOWN:
             return _implied(signs, outer, own)
         if own.is_negative:
             return own
@@ -163,11 +169,16 @@ class Stances(Grammar):
         if entry.reports != UNKNOWN and not outer.is_negative:
             if self.auxiliaries(head)[:1] == ["would"] and "have" not in self.auxiliaries(head):
                 own = own._replace(mode=INTENDED)  # The past of "will".
-            if outer.mode == INTENDED or not outer.is_sure:  # "I must say that", "by saying that"
+            # "I must say that", "by saying that" and "it may be noted that" all affirm it.
+            if outer.mode == INTENDED or not outer.is_sure or self._is_impersonal(governor):
                 outer = Claim()
         claim = _implied(signs, outer, own)
         is_known = entry.that != UNKNOWN or entry.reports != UNKNOWN or own != Claim()
         return claim if is_known else Claim(_weaker(claim.mode, POSSIBLE), is_sure=False)
+
+    def _is_impersonal(self, head: int) -> bool:
+        has_modal = not _GUESSING.isdisjoint(self.auxiliaries(head))
+        return has_modal and self.is_passive(head) and self.words_under(head, "nsubj") == ["it"]
 
     def _side_clause(self, head: int, own: Claim, governor: int) -> Claim:
         """A clause in the present tense, or with none, can be as unreal as the one it is in."""

@@ -47,7 +47,8 @@ _GENDERED_NOUNS = {
 QUANTITIES = words(
     "all any both bulk bunch couple dozen dozens each either few half handful hundreds lot lots "
     "majority many millions billions most much neither none number percent plenty scores several "
-    "some tens third thirds quarter thousands total cent %"
+    "some tens thousands total cent % numbers portion proportion third thirds quarter quarters "
+    "fourth fourths fifth fifths tenth tenths"
 )
 BODIES = words(
     "agency airline association bank board club commission committee company corporation council "

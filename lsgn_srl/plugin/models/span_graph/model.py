@@ -94,6 +94,8 @@ class SpanGraph(SrlModel[Scored]):
             many, so that time and memory grow with its length and not with its square.
         name_loss_weight: Above 0, give each sentence its ``names``, learned from the sentences
             that have them.
+        bare_verb_discount: Taken off ``null_score`` for the ARG0 and the ARG1 of a main verb that
+            would get no argument at all. It needs ``head_loss_weight``.
     """
 
     def __init__(
@@ -136,6 +138,7 @@ class SpanGraph(SrlModel[Scored]):
         least_predicate_probability: float = 0.0,
         longest_stretch: int = 0,
         name_loss_weight: float = 0.0,
+        bare_verb_discount: float = 0.0,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
@@ -166,6 +169,7 @@ class SpanGraph(SrlModel[Scored]):
             least_predicate_probability=least_predicate_probability,
             longest_stretch=longest_stretch,
             names=bool(name_loss_weight),
+            bare_verb_discount=bare_verb_discount,
         )
         self.gives_word_classes = self.settings.gives_word_classes
 
