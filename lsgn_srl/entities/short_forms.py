@@ -23,9 +23,11 @@ class Entity(NamedTuple):
     kind: str | None = None
 
 
-def _common_noun(parsed: Parsed, rules: Rules, head: int) -> str:
+def _common_noun(parsed: Parsed, rules: Rules, head: int, span: Span | None) -> str:
     """In lower case, but for the names and the acronyms in it."""
     start, end = parsed.compound(head)
+    if span is not None and parsed.word_at(span.end) == "-":  # The life of "life-saving".
+        end = min(end, span.end)
     if parsed.tags[head] == "SYM":  # "$5 million"
         while end < len(parsed.words) and parsed.tags[end] == "NUM":
             end += 1
@@ -73,10 +75,10 @@ class ShortForms:
         name = self._names.described(index, head) or self._names.at(index, head)
         return name and self._names.fullest(name)
 
-    def _noun(self, index: int, head: int) -> Entity:
+    def _noun(self, index: int, head: int, span: Span | None = None) -> Entity:
         if name := self._name(index, head):
             return Entity(name.text, name.kind)
-        return Entity(_common_noun(self._sentences[index], self._rules, head))
+        return Entity(_common_noun(self._sentences[index], self._rules, head, span))
 
     def _actors(self, index: int, head: int, span: Span) -> list[int]:
         if span.end - span.start == 1:
@@ -132,7 +134,7 @@ class ShortForms:
             frames = filter(None, map(parsed.frames.get, (head, *copulas)))
             lemma = next((frame.lemma for frame in frames if frame.lemma), None)
             return [Entity(lemma or self._rules.verb_lemma(parsed, [head, *copulas][-1]))]
-        return [self._noun(index, head)]
+        return [self._noun(index, head, span)]
 
     def _is_named(self, index: int, head: int, span: Span) -> bool:
         """Whether a word that the tree takes for a verb is part of a name."""

@@ -158,9 +158,14 @@ def _participle(parsed: Parsed, rules: Rules, frame: Frame) -> Frame:
 
 def _with_its_object(parsed: Parsed, frame: Frame) -> Frame:
     """The tree's object, where the frame has nothing for it. A light verb's is its own event."""
-    objects = (w for w in parsed.dependents(frame.predicate, "obj") if w not in parsed.frames)
-    noun = next(objects, None)
-    if noun is None or _role(frame, "ARG1") or any(v.span.covers(noun) for v in frame.verb):
+    noun = next(iter(parsed.dependents(frame.predicate, "obj")), None)
+    is_light = frame.sense == "LV" or any(a.role == "ARGM-PRR" for a in frame.arguments)
+    if (
+        noun is None
+        or is_light
+        or _role(frame, "ARG1")
+        or any(v.span.covers(noun) for v in frame.verb)
+    ):
         return frame
     return _with(frame, "ARG1", Argument("ARG1", *parsed.phrase(noun), frame.score, head=noun))
 

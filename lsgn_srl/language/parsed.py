@@ -24,6 +24,15 @@ def _quotation_edges(paragraph: str) -> list[int]:
     return [edge for match in _QUOTATION.finditer(paragraph) for edge in match.span()]
 
 
+def _rooted(tree: WordTree) -> WordTree:
+    """Each word chooses its own parent, so the main verb can end up in a cycle."""
+    if -1 in tree.parents or "root" not in tree.relations:
+        return tree
+    roots = [word for word, relation in enumerate(tree.relations) if relation == "root"]
+    root = next((word for word in roots if tree.tags[word] != "AUX"), roots[0])
+    return tree._replace(parents=[-1 if w == root else p for w, p in enumerate(tree.parents)])
+
+
 class Parsed:
     """From a model that gives no tree, every word is a root."""
 
@@ -33,7 +42,9 @@ class Parsed:
         length = len(sentence.words)
         self.sentence, self.words, self.vectors = sentence, sentence.words, vectors
         self.has_tree = tree is not None
-        self.tree = tree or WordTree([-1] * length, ["dep"] * length, ["X"] * length)
+        self.tree = (
+            _rooted(tree) if tree else WordTree([-1] * length, ["dep"] * length, ["X"] * length)
+        )
         self.parents, self.relations, self.tags = self.tree
         #: The words in lower case and in one spelling.
         self.lower = [*map(lowered, self.words)]

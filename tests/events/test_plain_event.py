@@ -112,6 +112,7 @@ def test_who(cells, before, subject, expected):
         ("Ida met a man whose dog barked.", "bark", "dog"),
         ("Voters blamed the mayor for raising the fares.", "raise", "mayor"),
         ("It seems that the ferry has left.", "seem", None),
+        ("The report of the Secretary is herewith submitted.", "submit", None),
         ("We value your opinion.", "value", "we"),
     ],
 )
@@ -151,6 +152,10 @@ def test_a_pronoun_takes_no_name_against_its_gender(cells, names, pronoun):
 def test_weather_it_takes_no_name(extractor):
     rows = extractor.from_texts(["Norvale opened its plant. It rained all day."])
     assert [row["who"] for row in rows if row["action"] == "rain"] in (["it"], [None])
+
+
+def test_the_object_in_a_compound(cells):
+    assert cells("We fund life-saving research.", "save", "who", "whom") == ("research", "life")
 
 
 def test_nouns(cells, extractor):

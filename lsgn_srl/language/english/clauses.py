@@ -65,6 +65,8 @@ def is_negative_comparison(parsed: Parsed, frame: Frame) -> bool:
 
 def is_negated(parsed: Parsed, frame: Frame) -> bool:
     words = parsed.lower
+    if words[frame.predicate : frame.predicate + 2] in (["need", "not"], ["dare", "not"]):
+        return True
     for argument in frame.arguments:
         start, kind = argument.start, roles.modifier(argument.role)
         if kind is None:
@@ -93,7 +95,8 @@ def is_passive(parsed: Parsed, frame: Frame) -> bool:
     # "Was sold and shipped" has one auxiliary for both.
     shares = parsed.relations[verb] == "conj" and not parsed.dependents(verb, "nsubj", "aux")
     head = parsed.parents[verb] if shares else verb
-    if not _PASSIVE_AUXILIARIES.isdisjoint(parsed.words_under(head, "aux")):
+    helpers = ("aux", "cop") if parsed.tags[head] == "VERB" else ("aux",)
+    if not _PASSIVE_AUXILIARIES.isdisjoint(parsed.words_under(head, *helpers)):
         return not parsed.lower[head].endswith("ing")
     is_bare = lemma_of(parsed.lower[verb], "v") == parsed.lower[verb]
     if parsed.dependents(head, "nsubj", "aux") or (is_bare and parsed.word_at(verb - 1) == "to"):
