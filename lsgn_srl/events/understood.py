@@ -167,7 +167,19 @@ def _with_its_object(parsed: Parsed, frame: Frame) -> Frame:
         or any(v.span.covers(noun) for v in frame.verb)
     ):
         return frame
-    return _with(frame, "ARG1", Argument("ARG1", *parsed.phrase(noun), frame.score, head=noun))
+    start, end = parsed.phrase(noun)
+    later = (a.start for a in frame.arguments if a.start > noun)
+    words = Span(start, min([end, *later]))
+    return _with(frame, "ARG1", Argument("ARG1", *words, frame.score, head=noun))
+
+
+def _with_its_complement(parsed: Parsed, frame: Frame) -> Frame:
+    """What a copula says of its subject, where the frame has nothing for it."""
+    verb, head = frame.predicate, parsed.parents[frame.predicate]
+    if head <= verb or not _role(frame, "ARG1") or _role(frame, "ARG2"):
+        return frame
+    words = Span(max(verb + 1, parsed.compound(head).start), head + 1)
+    return _with(frame, "ARG2", Argument("ARG2", *words, frame.score, head=head))
 
 
 def _without_a_false_doer(parsed: Parsed, rules: Rules, frame: Frame) -> Frame:
@@ -188,10 +200,12 @@ def completed(parsed: Parsed, rules: Rules, frame: Frame) -> Frame:
     if frame.pos == "noun":
         return _with_its_doer(parsed, rules, frame)
     relation = parsed.relations[frame.predicate]
-    if frame.pos != "verb" or not rules.is_fully_read or relation in ("aux", "cop", "dep", "case"):
+    if frame.pos != "verb" or not rules.is_fully_read or relation in ("aux", "dep", "case"):
         return frame
+    if relation == "cop":
+        return _with_its_complement(parsed, frame)
     frame = _with_its_object(parsed, _without_a_false_doer(parsed, rules, frame))
-    if relation == "amod":
+    if relation in ("amod", "compound"):
         return _participle(parsed, rules, frame)
     if relation == "acl" and not parsed.dependents(frame.predicate, "nsubj", "mark", "aux", "case"):
         frame = _participle(parsed, rules, frame)

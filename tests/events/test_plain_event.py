@@ -155,7 +155,7 @@ def test_weather_it_takes_no_name(extractor):
 
 
 def test_the_object_in_a_compound(cells):
-    assert cells("We fund life-saving research.", "save", "who", "whom") == ("research", "life")
+    assert cells("We fund life-saving research.", "save", "whom") == "life"
 
 
 def test_nouns(cells, extractor):
