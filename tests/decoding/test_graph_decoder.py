@@ -10,6 +10,7 @@ from lsgn_srl.decoding.span_graph.inputs import GraphSettings
 from lsgn_srl.formats.answers import to_answer
 from lsgn_srl.structures import Sentence
 from lsgn_srl.structures.example import Example
+from lsgn_srl.structures.trees import TAG_NAMES
 from tests.support import spans
 
 SETTINGS = GraphSettings(
@@ -28,7 +29,7 @@ SETTINGS = GraphSettings(
 )
 
 
-def decode(text, senses, pairs, settings=SETTINGS):
+def decode(text, senses, pairs, settings=SETTINGS, **more):
     """The frame of the second word. `pairs` maps a span to its roles' scores."""
     words = tuple(text.split())
     names = settings.senses.names(words, 1) or [""]
@@ -42,7 +43,7 @@ def decode(text, senses, pairs, settings=SETTINGS):
         "classes": numpy.array([[0]]),
         "word_vectors": numpy.zeros((1, len(words), 2)),
     }
-    [reading] = decode_graph(settings, outputs, [Example(Sentence(words))])
+    [reading] = decode_graph(settings, outputs | more, [Example(Sentence(words))])
     return Sentence(words, reading.frames)
 
 
@@ -64,6 +65,24 @@ def test_a_role_that_the_roleset_lacks_gives_way():
 def test_the_roles_can_overturn_the_sense(agent, roleset):
     [frame] = decode("It is so", {"be.03": 1, "be.01": 0}, {(0, 1): {"ARG1": agent}}).frames
     assert (frame.roleset, bool(frame.arguments)) == (roleset, roleset == "be.01")
+
+
+@pytest.mark.parametrize(
+    ("tag", "first", "expected"),
+    [
+        ("VERB", {"ARG0": -1}, "ARG0:0-1 ARG1:2-3"),
+        ("VERB", {"ARG0": -2}, "ARG1:2-3"),
+        ("VERB", {"ARGM-TMP": -0.1}, "ARG1:2-3"),
+        ("VERB", {"ARG0": 1}, "ARG0:0-1"),
+        ("AUX", {"ARG0": -1}, ""),
+    ],
+)
+def test_only_a_main_verb_without_arguments_takes_near_misses(tag, first, expected):
+    settings = replace(SETTINGS, bare_verb_discount=1.5)
+    pairs = {(0, 1): first, (2, 3): {"ARG1": -1}}
+    tags = numpy.array([[TAG_NAMES.index(name) for name in ("NOUN", tag, "PRON")]])
+    [frame] = decode("Lena sold it", {"sell.01": 1}, pairs, settings, tags=tags).frames
+    assert frame.arguments == spans(expected)
 
 
 def test_the_answer_explains_itself_and_leaves_out_what_is_unknown():

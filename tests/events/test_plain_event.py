@@ -48,6 +48,8 @@ def cells(extractor):
         ("If they cut taxes, we will leave.", "possible"),
         ("Instead of slowly cutting taxes, we should send checks.", "denied"),
         ("We will sign, provided that they cut taxes.", "possible"),
+        ("They act as though they cut taxes.", "possible"),
+        ("We will leave because the city cuts taxes.", "happened"),
         ("Did they cut taxes?", "asked"),
     ],
 )

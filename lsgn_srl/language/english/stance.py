@@ -27,6 +27,7 @@ _HEDGES = frozenset(
     "likely hopefully potentially".split()
 )
 _CONDITIONS = frozenset("if unless whether provided lest".split())
+_GRANTING = frozenset("because although though whereas since".split())
 _EXCLUDING = frozenset(["without", "instead", "rather"])
 # Of two modes, the later one here is that of the whole.
 _STRENGTH = (HAPPENED, INTENDED, POSSIBLE, ASKED)
@@ -99,7 +100,8 @@ class Stances(Grammar):
             return self._main_clause(head, own)
         if marks & {"if", "whether"} and relation == "ccomp":
             return Claim(ASKED)
-        if marks & _CONDITIONS or (relation == "advcl" and self.is_inverted(head)):
+        is_supposed = bool(marks & _CONDITIONS) or marks >= {"as", "though"}
+        if is_supposed or (relation == "advcl" and self.is_inverted(head)):
             return Claim(POSSIBLE)
         if marks & _EXCLUDING and self.is_gerund(head):
             return Claim(HAPPENED, not own.is_negative)
@@ -182,7 +184,7 @@ class Stances(Grammar):
 
     def _side_clause(self, head: int, own: Claim, governor: int) -> Claim:
         """A clause in the present tense, or with none, can be as unreal as the one it is in."""
-        if own != Claim() or self.is_past(head):
+        if own != Claim() or self.is_past(head) or not _GRANTING.isdisjoint(self.marks(head)):
             return own
         is_time = {"when", "until", "once"} & {*self.words_under(head, "mark", "advmod")}
         if self.relations[head] == "advcl" and is_time and self.of(governor).mode != HAPPENED:
