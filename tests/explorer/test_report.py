@@ -3,6 +3,7 @@
 import csv
 import random
 import shlex
+from collections import Counter
 from urllib.parse import urlencode
 
 import pytest
@@ -143,3 +144,19 @@ def test_above_its_size_counts_stay_exact_and_it_says_so(opened, monkeypatch):
     page.get_by_role("switch").click()
     page.click("#found .number")
     expect(page.locator("main")).to_contain_text("50 sampled of 400")
+
+
+def test_counts_grow_and_keep_keys_beyond_32_bits(opened):
+    chance = random.Random(0)
+    pool = [chance.randrange(2**bits) for bits in (8, 33, 52) for _ in range(300)]
+    keys = chance.choices(pool, k=3000)
+    script = """async (keys) => {
+        const { Counts } = await import("counts.js");
+        const [all, few] = [new Counts(0), new Counts(0)];
+        keys.forEach((key, at) => (at < 100 ? few : all).add(key, 2));
+        return [all.largest(20), all.size, all.sizeWith(few)];
+    }"""
+    expected = sorted(Counter(keys[100:] * 2).items(), key=lambda pair: (-pair[1], pair[0]))
+    best, size, size_with = opened().evaluate(script, [float(key) for key in keys])
+    assert [tuple(pair) for pair in best] == expected[:20]
+    assert (size, size_with) == (len(expected), len(set(keys)))

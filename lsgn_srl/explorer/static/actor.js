@@ -10,16 +10,18 @@ function partners(scene, actor) {
   const [counts, spellings] = [new Map(), new Map()];
   const columns = ACTORS.map((name) => table.columns.get(name));
   for (const row of scene.rows) {
-    const own = new Set();
+    const own = [];
     for (const { codes, values: { ofCell, keys, names } } of columns) {
       for (const value of ofCell[codes[row]]) {
-        own.add(keys[value]);
-        spellings.set(keys[value], names[value]);
+        const key = keys[value];
+        if (!key || own.includes(key)) continue;
+        own.push(key);
+        if (!counts.has(key)) spellings.set(key, names[value]);
+        counts.set(key, (counts.get(key) ?? 0) + table.weights[row]);
       }
     }
-    for (const key of own) counts.set(key, (counts.get(key) ?? 0) + table.weights[row]);
   }
-  for (const key of ["", fold(actor)]) counts.delete(key);
+  counts.delete(fold(actor));
   const { limit, more } = limited(scene, "partners", 10);
   const lines = largest(counts, limit).map(([key, count]) => {
     const name = spellings.get(key);

@@ -1,7 +1,6 @@
 // What several views are made of. A `scene` is all that one drawing needs: see explorer.js.
 
 import { button, element, figure, keyed, named, withAttributes } from "./dom.js";
-import { largest } from "./table.js";
 
 const TITLES = {
   who: "Who", action: "Action", whom: "Whom", whom_else: "Whom else", stance: "Stance", actor: "Actor",
@@ -58,7 +57,7 @@ export function valueLink(state, column, value) {
 export function ranking(scene, key, state, rows, columns, first) {
   const { counts, namesOf } = scene.table.combinations(columns, rows);
   const { limit, more } = limited(scene, key, first);
-  const best = largest(counts, limit);
+  const best = counts.largest(limit);
   if (!best.length) return element("p", "note", "No events.");
   const lines = best.map(([combination, count]) => {
     const values = namesOf(combination);

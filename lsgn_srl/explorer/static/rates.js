@@ -38,7 +38,7 @@ export function drawTime(scene) {
 function side(scene, column, { name, size }) {
   const state = scene.state.choosing(column, [name]);
   const { counts, namesOf } = scene.table.combinations(scene.parts, scene.table.select(state.conditions)());
-  return { name, size, state, counts, namesOf, rate: (key) => (1000 * (counts.get(key) ?? 0)) / size };
+  return { name, size, state, counts, namesOf, rate: (key) => (1000 * counts.get(key)) / size };
 }
 
 export function drawComparison(scene) {
@@ -52,13 +52,13 @@ export function drawComparison(scene) {
   const picker = (at) => keyed(choice(`Group ${at + 1}`, known.map(({ name }) => [name, name || "(none)"]), pair[at].name, (name) =>
     go(state.with({ compared: [column, ...pair.map((group) => group.name).with(at, name)] }))), `group ${at}`);
   const sides = pair.map((group) => side(scene, column, group));
-  const keys = new Set(sides.flatMap(({ counts }) => [...counts.keys()]));
   const { limit, more } = limited(scene, "comparison", 25);
+  const keys = new Set(sides.flatMap(({ counts }) => counts.largest(limit).map(([key]) => key)));
   const best = largest(Array.from(keys, (key) => [key, Math.max(sides[0].rate(key), sides[1].rate(key))]), limit);
   const lines = best.map(([key]) => {
     const values = sides[0].namesOf(key);
     return [...values.map((value, at) => valueLink(state, scene.parts[at], value)), ...sides.map((one) => {
-      const count = one.counts.get(key) ?? 0;
+      const count = one.counts.get(key);
       const text = `${rateText(one.rate(key))} (${figure(count)})`;
       return [number(narrowedTo(one.state, scene.parts, values), count, `${one.name} ${values.join(" ")}`, text), bar(one.rate(key) / best[0][1])];
     })];
@@ -67,7 +67,7 @@ export function drawComparison(scene) {
   return [
     element("p", "controls", keyed(by, "compare by"), picker(0), "against", picker(1)),
     grid([...scene.parts.map(titleOf), ...pair.map(({ name }) => named(name))], lines),
-    more(keys.size),
+    more(sides[0].counts.sizeWith(sides[1].counts)),
     element("p", "note", `${PER_THOUSAND} The count is in brackets.`),
   ];
 }

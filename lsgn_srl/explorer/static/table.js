@@ -1,6 +1,9 @@
 // Events in columns, and the rows that pass a state's filters. It only reads what the rows say.
 
+import { Counts } from "./counts.js";
+
 const SEPARATOR = "; ";
+const SEVERAL = -2;
 export const ACTORS = ["who", "whom", "whom_else"];
 export const RENAMED = [...ACTORS, "according_to", "action"];
 export const IS_ACTION = "\0action";
@@ -23,7 +26,7 @@ class Column {
     return (this.foldedCells ??= this.cells.map(fold));
   }
 
-  // For each cell the numbers of its values, and for each value its commonest spelling.
+  // For each cell the numbers of its values, and its `only` one; for each value its commonest spelling.
   get values() {
     if (this.found) return this.found;
     const uses = new Uint32Array(this.cells.length);
@@ -36,7 +39,8 @@ class Column {
       if (!(best[number] >= uses[code])) [names[number], best[number]] = [part, uses[code]];
       return number;
     }))]);
-    return (this.found = { ofCell, names, keys: [...numbers.keys()], numbers });
+    const only = Int32Array.from(ofCell, (own) => (own.length === 1 ? own[0] : SEVERAL));
+    return (this.found = { ofCell, only, names, keys: [...numbers.keys()], numbers });
   }
 
   renamed(aliases) {
@@ -54,9 +58,16 @@ class Column {
       const [text] = wanted;
       return Uint8Array.from(this.folded, (cell) => cell.includes(text));
     }
-    const { ofCell, keys } = this.values;
-    const hasValue = (code) => ofCell[code].some((number) => wanted.has(keys[number]));
-    return Uint8Array.from(this.folded, (cell, code) => wanted.has(cell) || hasValue(code));
+    const { ofCell, keys, numbers } = this.values;
+    const isWanted = new Uint8Array(keys.length);
+    for (const key of wanted) if (numbers.has(key)) isWanted[numbers.get(key)] = 1;
+    const hasValue = (code) => ofCell[code].some((number) => isWanted[number]);
+    const hasParts = [...wanted].some((key) => key.includes(SEPARATOR.trim()));
+    const found = new Uint8Array(ofCell.length);
+    for (let code = 0; code < found.length; code++) {
+      found[code] = hasValue(code) || (hasParts && wanted.has(fold(this.cells[code])));
+    }
+    return found;
   }
 }
 
@@ -104,7 +115,6 @@ export class Table {
   // Gives a function from a column, whose own choice of values is set aside, to the rows that pass.
   select(filters) {
     const NONE = -1;
-    const SEVERAL = -2;
     const failed = new Int16Array(this.weights.length).fill(NONE);
     filters.forEach((filter, number) => {
       const passes = this.passes(filter);
@@ -140,7 +150,8 @@ export class Table {
     for (let at = 0; at < rows.length; at++) byCell[codes[rows[at]]] += this.weights[rows[at]];
     const counts = new Uint32Array(values.names.length);
     for (let code = 0; code < cells.length; code++) {
-      if (byCell[code]) for (const number of values.ofCell[code]) counts[number] += byCell[code];
+      if (values.only[code] !== SEVERAL) counts[values.only[code]] += byCell[code];
+      else for (const number of values.ofCell[code]) counts[number] += byCell[code];
     }
     return counts;
   }
@@ -149,13 +160,24 @@ export class Table {
   combinations(names, rows) {
     const columns = names.map((name) => this.columns.get(name));
     const values = columns.map((column) => column.values);
-    const counts = new Map();
+    const counts = new Counts(rows.length);
     const add = (row, depth, key) => {
-      if (depth === columns.length) return void counts.set(key, (counts.get(key) ?? 0) + this.weights[row]);
+      if (depth === columns.length) return void counts.add(key, this.weights[row]);
       const { ofCell, keys } = values[depth];
-      for (const number of ofCell[columns[depth].codes[row]]) add(row, depth + 1, key * keys.length + number);
+      const numbers = ofCell[columns[depth].codes[row]];
+      for (let at = 0; at < numbers.length; at++) add(row, depth + 1, key * keys.length + numbers[at]);
     };
-    for (let at = 0; at < rows.length; at++) add(rows[at], 0, 0);
+    for (let at = 0; at < rows.length; at++) {
+      const row = rows[at];
+      let depth = 0;
+      let key = 0;
+      for (; depth < columns.length; depth++) { // Most cells have one value, and need no branching.
+        const number = values[depth].only[columns[depth].codes[row]];
+        if (number === SEVERAL) break;
+        key = key * values[depth].keys.length + number;
+      }
+      add(row, depth, key);
+    }
     const namesOf = (key) => values.toReversed().map(({ names: own }) => {
       const number = key % own.length;
       key = (key - number) / own.length;
