@@ -49,6 +49,7 @@ def test_shell_examples(name, tmp_path):
         assert (
             json.loads((tmp_path / "runs/mine/metrics.json").read_text())["training_accuracy"] == 1
         )
+        assert '"label": "bad"' in out
         assert "[V: sold]" in out and "ARG0" not in out and script.count("\n") < 40
     if name == "README.md":
         assert "[ARG0: Lena] [V: sold] [ARG1: the boat]" in out

@@ -58,17 +58,18 @@ class BorrowedIndexer(TokenIndexer):
         own = {
             name: one.tokens_to_indices(words, self._vocab) for name, one in self._indexers.items()
         }
-        return _flat(own) | {"mask": [True] * len(tokens)}
+        # AllenNLP's classifier asks for "tokens", to show them. No vector depends on them.
+        shown = [vocabulary.get_token_index(token.ensure_text()) for token in tokens]
+        return _flat(own) | {"tokens": shown}
 
     def get_empty_token_list(self) -> dict[str, Any]:
-        return _flat({n: one.get_empty_token_list() for n, one in self._indexers.items()}) | {
-            "mask": []
-        }
+        own = {name: one.get_empty_token_list() for name, one in self._indexers.items()}
+        return _flat(own) | {"tokens": []}
 
     def get_padding_lengths(self, indexed_tokens: dict[str, Any]) -> dict[str, int]:
         own = _nested(indexed_tokens)
         lengths = {name: one.get_padding_lengths(own[name]) for name, one in self._indexers.items()}
-        return _flat(lengths) | {"mask": len(indexed_tokens["mask"])}
+        return _flat(lengths) | {"tokens": len(indexed_tokens["tokens"])}
 
     def as_padded_tensor_dict(
         self, tokens: dict[str, Any], padding_lengths: dict[str, int]
@@ -77,9 +78,10 @@ class BorrowedIndexer(TokenIndexer):
         tensors = {
             n: one.as_padded_tensor_dict(own[n], lengths[n]) for n, one in self._indexers.items()
         }
-        return _flat(tensors) | {
-            "mask": torch.arange(padding_lengths["mask"]) < len(tokens["mask"])
-        }
+        mask = torch.arange(padding_lengths["tokens"]) < len(tokens["tokens"])
+        shown = torch.zeros(len(mask), dtype=torch.long)
+        shown[mask] = torch.tensor(tokens["tokens"], dtype=torch.long)
+        return _flat(tensors) | {"tokens": shown, "mask": mask}
 
 
 @TokenEmbedder.register("lsgn_vectors")
