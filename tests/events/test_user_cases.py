@@ -189,7 +189,10 @@ def test_a_folder_of_the_second_format_goes_on_with_its_own_columns(cli, tmp_pat
     (folder / ".job/0.json").write_text('[0, 0, ["out of memory"]]')  # It is tried again.
     assert "parts were done" not in cli(*command).err
     after, same = pandas.read_parquet(folder), ["id", "predicate", "ARG0", "party"]
-    assert list(after.columns) == list(before.columns) and after[same].equals(before[same])
+    assert list(after.columns) == list(before.columns)
+    assert before[same].merge(after[same].drop_duplicates()).equals(before[same])
+    cli(*command[:-1], tmp_path / "today.parquet")  # Today's rules also take the tree's objects.
+    assert after.equals(pandas.read_parquet(tmp_path / "today.parquet")[before.columns])
 
 
 def test_a_byte_order_mark_only_where_it_is_asked_for(extract, tmp_path):

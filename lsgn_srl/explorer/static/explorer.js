@@ -89,7 +89,9 @@ export class Explorer {
     this.facets = element("div", "facets");
     this.view = withAttributes(element("div", "view"), { id: "view", tabindex: -1 });
     const filters = element("details", "filters", element("summary", "", "Filters"), this.facets);
-    filters.open = matchMedia("(min-width: 50em)").matches;
+    const wide = matchMedia("(min-width: 50em)");
+    filters.open = wide.matches;
+    wide.addEventListener("change", () => { filters.open = wide.matches; });
     const skip = button("Skip to the results", () => this.view.focus(), "skip");
     root.replaceChildren(searchBox(() => this.scene), this.top, this.status, skip, element("div", "layout", filters, this.view));
     this.root = root;
