@@ -147,7 +147,8 @@ def main() -> None:
     if options.trees:
         treebank = list(read_sentences(options.trees, "conllu", "utf-8"))
         _heads(pairs, treebank)
-        _happened(pairs, treebank)
+        if any(frame.happened is not None for _, answer in pairs for frame in answer.frames):
+            _happened(pairs, treebank)
 
 
 if __name__ == "__main__":
