@@ -12,6 +12,8 @@ SWITCHES = {
     "HF_HUB_DISABLE_TELEMETRY": "1",
     # transformers can ask the hub to convert an encoder, in a public pull request.
     "DISABLE_SAFETENSORS_CONVERSION": "1",
+    # When it trains on a GPU, transformers would fetch native code from the hub and run it.
+    "USE_HUB_KERNELS": "0",
     "RAY_USAGE_STATS_ENABLED": "0",
     # Under `uv run`, Ray packs the whole working folder and sends it to the cluster.
     "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",
