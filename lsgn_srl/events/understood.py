@@ -71,6 +71,8 @@ def _subject(parsed: Parsed, rules: Rules, head: int, depth: int = 0) -> Argumen
     elif "for" in parsed.words_under(head, "mark") and parsed.dependents(above, "obj"):
         objects = parsed.frames[above].arguments if above in parsed.frames else ()
         return next((a for a in objects if a.role == "ARG1"), None)  # "blamed him for leaving"
+    elif relation == "advcl" and parsed.dependents(above, "obj"):
+        goes_up = False  # In "charged him with stealing", either of the two could be meant.
     elif parsed.tags[above] == "ADJ" and not parsed.dependents(above, "nsubj"):
         goes_up = False
     else:

@@ -193,3 +193,15 @@ def test_spacy_gives_the_same_columns(extractor):
     events = (frame.attrs for frame in frames(nlp(text)) if frame.attrs["action"])
     found = [[event[name] for name in plain] for event in events]
     assert found == [[row[name] for name in plain] for row in rows] != []
+
+
+@pytest.mark.parametrize(
+    ("text", "action", "accuser"),
+    [
+        ("Police charged John Smith with murdering his wife.", "murder", "police"),
+        ("The senator accused her rival of rigging the vote.", "rig", "senator"),
+        ("The army announced the destruction of two villages.", "destroy", "army"),
+    ],
+)
+def test_whoever_reports_a_deed_did_not_do_it(cells, text, action, accuser):
+    assert cells(text, action, "who") != accuser

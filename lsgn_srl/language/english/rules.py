@@ -16,7 +16,7 @@ from lsgn_srl.structures.stance import Claim
 # VerbNet's classes of weather, and of beginning, going on with and completing.
 _WEATHER, _PHASES = ("57",), ("55.1", "55.2", "55.3", "55.5")
 _CARRYING_OUT = frozenset(
-    "conduct carry_out undertake perform launch plan finalize announce attempt execute".split()
+    "conduct carry_out undertake perform launch plan finalize attempt execute".split()
 )
 _ATTEMPTS = frozenset(
     "ability aim attempt authority bid capacity chance decision desire duty effort goal hope "
