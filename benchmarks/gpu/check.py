@@ -11,10 +11,13 @@ import sys
 import tempfile
 import time
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from importlib.util import find_spec
 from itertools import islice
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import torch
 
@@ -31,7 +34,7 @@ _PAPER_SIZES: dict[str, dict[str, Any]] = {
 }
 
 
-class Report:
+class CheckLog:
     def __init__(self, path: Path, corpus: str) -> None:
         self._path, self._deadline = path, time.monotonic() + _SECONDS
         self._environment = os.environ | {
@@ -68,13 +71,13 @@ class Report:
             passed, output = False, "out of time"
         self.passed &= passed
         verdict = "passed" if passed else "FAILED"
-        self.write(f"\n## {title}: {verdict} in {time.monotonic() - started:.0f} s\n")
-        if count := shown_lines if passed else 40:
-            self.write("\n".join(f"    {line}" for line in output.splitlines()[-count:]))
+        count = shown_lines if passed else 40
+        shown = "".join(f"\n    {line}" for line in output.splitlines()[-count:]) if count else ""
+        self.write(f"\n## {title}: {verdict} in {time.monotonic() - started:.0f} s\n{shown}")
         return passed
 
 
-def _train(report: Report, model: str, device: torch.device, mixed: bool, folder: Path) -> None:
+def _train(report: CheckLog, model: str, device: torch.device, mixed: bool, folder: Path) -> None:
     on_gpu = device.type == "cuda"
     overrides = {
         "trainer.cuda_device": device.index or 0 if on_gpu else -1,
@@ -98,15 +101,13 @@ def _train(report: Report, model: str, device: torch.device, mixed: bool, folder
     ):
         first, last = (json.loads((folder / f"metrics_epoch_{n}.json").read_text()) for n in (0, 1))
         before, after = first["validation_loss"], last["validation_loss"]
-        report.write(
-            f"    validation loss {before:.2f}, then {after:.2f}; took {last['training_duration']}"
-        )
+        report.write(f"    {title}: validation loss {before:.2f}, then {after:.2f}")
         if not after < before:
             report.passed = False
             report.write("    FAILED: the loss did not fall")
 
 
-def _compare_fast(report: Report, corpus: str, device: torch.device) -> None:
+def _compare_fast(report: CheckLog, corpus: str, device: torch.device) -> None:
     """Scores that nearly tie can fall either way, so a few sentences may differ."""
     examples = [Example(sentence) for sentence in islice(formats.read(corpus), 1000)]
     expected = lsgn_srl.load(precision="float32", backend="onnx").engine.label(examples)
@@ -121,6 +122,20 @@ def _compare_fast(report: Report, corpus: str, device: torch.device) -> None:
         report.write(f"    {same} of {len(examples)} sentences get the CPU's frames")
 
 
+def _time_attention(report: CheckLog, corpus: str, device: torch.device) -> None:
+    """With the attention that we choose, and with the one that torch would."""
+    examples = [Example(sentence) for sentence in islice(formats.read(corpus), 2000)]
+    engine = lsgn_srl.load(device=str(device), precision="half", batch_tokens=2000).engine
+    engine.label(examples[:100])
+    report.write(f"\n## fast in half precision, on {len(examples)} sentences\n")
+    torchs_own = patch("lsgn_srl.plugin.modules.transformer.without_cudnn_attention", nullcontext)
+    for title, choice in ("without cuDNN's attention", nullcontext()), ("with it", torchs_own):
+        started = time.perf_counter()
+        with choice:
+            engine.label(examples)
+        report.write(f"    {title}: {time.perf_counter() - started:.2f} s")
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.gpu.check", description=__doc__)
     parser.add_argument("corpus", type=os.path.abspath)
@@ -131,15 +146,23 @@ def main() -> int:
     if on_gpu and not torch.cuda.is_available():
         parser.error("torch sees no GPU; --device cpu rehearses the check")
 
-    report = Report(options.output, options.corpus)
+    report = CheckLog(options.output, options.corpus)
     name = torch.cuda.get_device_name(options.device) if on_gpu else "a CPU, as a rehearsal"
     report.write(f"# GPU check on {name}, with torch {torch.__version__}")
-    report.run("The CUDA tests", ["pytest", "-q", "tests/plugin/models/test_cuda.py"], 1)
-    _compare_fast(report, options.corpus, options.device)
     with tempfile.TemporaryDirectory() as runs:
-        for model in _PAPER_SIZES:
-            for mixed in (False, True) if on_gpu else (False,):
-                _train(report, model, options.device, mixed, Path(runs, f"{model}{mixed:d}"))
+        # What is not timed runs side by side, since a GPU's hours are dear.
+        with ThreadPoolExecutor(None if on_gpu else 1) as pool:
+            tests = ["pytest", "-q", "tests/plugin/models/test_cuda.py"]
+            steps = [pool.submit(report.run, "The CUDA tests", tests, 1)]
+            for model in _PAPER_SIZES:
+                for mixed in (False, True) if on_gpu else (False,):
+                    folder = Path(runs, f"{model}{mixed:d}")
+                    steps.append(pool.submit(_train, report, model, options.device, mixed, folder))
+            _compare_fast(report, options.corpus, options.device)
+            for step in steps:
+                step.result()
+        if on_gpu:
+            _time_attention(report, options.corpus, options.device)
         # These sides would need the network, and the peer needs a spaCy model.
         skipped = [
             "accurate",

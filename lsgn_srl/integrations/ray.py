@@ -95,7 +95,7 @@ def _local_ray(ray: Any, cpus: int, gpu: int | None = None) -> Iterator[None]:
         }
         if gpu is not None:  # Counted among those that this process can see.
             visible = os.environ.get("CUDA_VISIBLE_DEVICES")
-            if visible is not None and gpu >= len(visible.split(",")):
+            if visible is not None and (not visible.strip() or gpu >= len(visible.split(","))):
                 raise SrlError(f"no device cuda:{gpu}: CUDA_VISIBLE_DEVICES is {visible!r}")
             variables["CUDA_VISIBLE_DEVICES"] = visible.split(",")[gpu] if visible else str(gpu)
         earlier = _descendants()

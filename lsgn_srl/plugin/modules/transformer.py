@@ -1,7 +1,8 @@
 """One vector a word from any Hugging Face encoder."""
 
 import re
-from contextlib import nullcontext
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from itertools import takewhile
 from math import inf
 from typing import Any, Optional
@@ -24,6 +25,19 @@ _CPU_PADDING = 24
 
 def _is_trained(module: torch.nn.Module) -> bool:
     return any(parameter.requires_grad for parameter in module.parameters())
+
+
+@contextmanager
+def without_cudnn_attention() -> Iterator[None]:
+    """cuDNN makes a plan for each shape that it meets, and nearly every batch has its own."""
+    if not getattr(torch.backends.cuda, "cudnn_sdp_enabled", bool)():
+        yield
+        return
+    torch.backends.cuda.enable_cudnn_sdp(False)
+    try:
+        yield
+    finally:
+        torch.backends.cuda.enable_cudnn_sdp(True)
 
 
 @TokenEmbedder.register("lsgn_transformer")
@@ -135,7 +149,8 @@ class TransformerEmbedder(TokenEmbedder):
     def encode(self, pieces: Tensor) -> Tensor:
         """From (windows, pieces), padded with -1, to (windows, pieces, dim)."""
         mixed = self.training and self.train_in_bfloat16
-        with torch.autocast("cpu", torch.bfloat16) if mixed else nullcontext():
+        precision = torch.autocast("cpu", torch.bfloat16) if mixed else nullcontext()
+        with precision, without_cudnn_attention():
             if not self.skip_padding:
                 is_real = (pieces >= 0).long().to(self.transformer.device)
                 return self.transformer(input_ids=self.filled(pieces), attention_mask=is_real)[0]

@@ -2,11 +2,12 @@ import json
 
 import pytest
 import torch
+from huggingface_hub import try_to_load_from_cache
 from safetensors.torch import load_file
 
 import lsgn_srl
-from lsgn_srl import formats
-from lsgn_srl.plugin.archives.loading import load_archive
+from lsgn_srl import bundled, formats
+from lsgn_srl.plugin.archives.loading import load_archive, transformer_settings
 from lsgn_srl.plugin.modules.alternating_lstm import AlternatingHighwayLstm
 from lsgn_srl.plugin.modules.highway_bilstm import HighwayBiLstm
 from lsgn_srl.structures.example import Example
@@ -14,6 +15,13 @@ from tests import tiny
 from tests.support import EXPORT, EXPORT_2, EXPORT_3, GOLD, json_lines, without_scores
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
+
+
+def is_encoder_cached(model):
+    config = json.loads((bundled.NAMED[model] / "config.json").read_text())
+    settings = next(transformer_settings(config))
+    name, revision = settings["model_name"], settings["revision"]
+    return isinstance(try_to_load_from_cache(name, "config.json", revision=revision), str)
 
 
 @pytest.mark.parametrize("precision", ["float32", "half"])
@@ -33,6 +41,8 @@ def test_an_export_runs_on_a_gpu(cli, precision):
 @pytest.mark.parametrize("model", ["fast", "accurate", "multilingual", EXPORT_2, EXPORT_3])
 def test_the_shipped_kinds_of_answers_are_the_same_on_a_gpu(model):
     """With unlikely predicates trimmed, and with heads, names and `happened`."""
+    if model in ("accurate", "multilingual") and not is_encoder_cached(model):
+        pytest.skip("its encoder is not in the cache")
     examples = [Example(sentence) for sentence in formats.read(GOLD)]
     on_cpu, on_gpu = (
         lsgn_srl.load(model, backend="torch", precision="float32", device=d).engine.read(examples)
