@@ -19,7 +19,7 @@ from typing import Any
 from lsgn_srl import Sentence, formats
 from lsgn_srl.formats import ewt
 from lsgn_srl.language.splitter import Splitter
-from tests.documents import making
+from tests.extraction.documents import making
 
 _TYPED = re.compile(r"^# sentence-text: (.*)", re.M)
 _PARAGRAPH_SENTENCES = 4

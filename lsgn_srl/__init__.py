@@ -10,9 +10,9 @@ from wrapt import register_post_import_hook
 
 from lsgn_srl.api.extractor import Extractor
 from lsgn_srl.api.loading import load
+from lsgn_srl.extraction.queries.counting import count
+from lsgn_srl.extraction.queries.finding import find
 from lsgn_srl.io.errors import SrlError
-from lsgn_srl.queries.counting import count
-from lsgn_srl.queries.finding import find
 from lsgn_srl.structures import Argument, Frame, Sentence, Span
 
 __all__ = [

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy
 
-from lsgn_srl.entities.pronouns import Mention, find_mentions, scorer_inputs
+from lsgn_srl.extraction.entities.pronouns import Mention, find_mentions, scorer_inputs
 from lsgn_srl.io import files, outputs
 from lsgn_srl.labelling.engine import Engine
 from lsgn_srl.language.parsed import Parsed

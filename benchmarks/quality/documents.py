@@ -11,8 +11,8 @@ from collections import Counter
 from pathlib import Path
 
 import lsgn_srl
-from lsgn_srl.documents.options import ReadOptions
-from lsgn_srl.documents.reading import read_file
+from lsgn_srl.extraction.documents.options import ReadOptions
+from lsgn_srl.extraction.documents.reading import read_file
 
 
 def _events(extractor: lsgn_srl.Extractor, path: Path) -> Counter[tuple[str, ...]]:

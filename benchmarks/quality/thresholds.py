@@ -9,9 +9,9 @@ from dataclasses import replace
 from typing import Any
 
 from lsgn_srl import formats
-from lsgn_srl.events.event import COLUMNS
-from lsgn_srl.events.passage import Passage
-from lsgn_srl.events.rows import RowMaker
+from lsgn_srl.extraction.events.event import COLUMNS
+from lsgn_srl.extraction.events.passage import Passage
+from lsgn_srl.extraction.events.rows import RowMaker
 from lsgn_srl.language.parsed import Parsed
 from lsgn_srl.structures.sentence import spaced_offsets
 

@@ -6,20 +6,20 @@ from dataclasses import replace
 from typing import Any
 
 from lsgn_srl.api.loading import load
-from lsgn_srl.documents.folders import input_files
-from lsgn_srl.documents.options import Read, ReadOptions
-from lsgn_srl.documents.reading import read_files
-from lsgn_srl.documents.settling import settled
-from lsgn_srl.documents.tables.records import as_text
-from lsgn_srl.documents.text import plain_document
-from lsgn_srl.entities.aliases import read_aliases
-from lsgn_srl.events.event import Row
-from lsgn_srl.events.pipeline import extract_rows
-from lsgn_srl.events.rows import RowMaker
-from lsgn_srl.events.writers import arrow_schema, arrow_table
+from lsgn_srl.extraction.documents.folders import input_files
+from lsgn_srl.extraction.documents.options import Read, ReadOptions
+from lsgn_srl.extraction.documents.reading import read_files
+from lsgn_srl.extraction.documents.settling import settled
+from lsgn_srl.extraction.documents.tables.records import as_text
+from lsgn_srl.extraction.documents.text import plain_document
+from lsgn_srl.extraction.entities.aliases import read_aliases
+from lsgn_srl.extraction.events.event import Row
+from lsgn_srl.extraction.events.pipeline import extract_rows
+from lsgn_srl.extraction.events.rows import RowMaker
+from lsgn_srl.extraction.events.writers import arrow_schema, arrow_table
+from lsgn_srl.extraction.jobs.tally import Tally
 from lsgn_srl.io.errors import SrlError, raise_error
 from lsgn_srl.io.files import UTF_8, PathLike
-from lsgn_srl.jobs.tally import Tally
 from lsgn_srl.structures.dates import day_or_year
 from lsgn_srl.structures.document import Document
 

@@ -10,11 +10,11 @@ import argparse
 
 from lsgn_srl.commands.options import positive, warn
 from lsgn_srl.commands.questions import add_question, question_of, read_files
-from lsgn_srl.events.writers import TABLE_FORMATS, TableWriter, format_of
-from lsgn_srl.explorer.report import report
+from lsgn_srl.extraction.events.writers import TABLE_FORMATS, TableWriter, format_of
+from lsgn_srl.extraction.explorer.report import report
+from lsgn_srl.extraction.queries.counting import PARTS, chosen_parts, counted
+from lsgn_srl.extraction.queries.graph import graphml
 from lsgn_srl.io import outputs
-from lsgn_srl.queries.counting import PARTS, chosen_parts, counted
-from lsgn_srl.queries.graph import graphml
 
 _FORMATS = (*TABLE_FORMATS, "html", "graphml")
 

@@ -27,22 +27,22 @@ from lsgn_srl.commands.options import (
     settings_of,
     warn,
 )
-from lsgn_srl.documents.folders import input_files
-from lsgn_srl.documents.options import ReadOptions
-from lsgn_srl.documents.reading import kind_of, read_file, read_files
-from lsgn_srl.documents.saving import saving_texts
-from lsgn_srl.documents.settling import settled
-from lsgn_srl.entities.aliases import read_aliases
-from lsgn_srl.events.event import COLUMNS, Row
-from lsgn_srl.events.kept import surveyed
-from lsgn_srl.events.pipeline import extract_rows
-from lsgn_srl.events.rows import RowMaker
-from lsgn_srl.events.writers import TABLE_FORMATS, TableWriter, format_of
+from lsgn_srl.extraction.documents.folders import input_files
+from lsgn_srl.extraction.documents.options import ReadOptions
+from lsgn_srl.extraction.documents.reading import kind_of, read_file, read_files
+from lsgn_srl.extraction.documents.saving import saving_texts
+from lsgn_srl.extraction.documents.settling import settled
+from lsgn_srl.extraction.entities.aliases import read_aliases
+from lsgn_srl.extraction.events.event import COLUMNS, Row
+from lsgn_srl.extraction.events.kept import surveyed
+from lsgn_srl.extraction.events.pipeline import extract_rows
+from lsgn_srl.extraction.events.rows import RowMaker
+from lsgn_srl.extraction.events.writers import TABLE_FORMATS, TableWriter, format_of
+from lsgn_srl.extraction.jobs.parts import PartedJob
+from lsgn_srl.extraction.jobs.tally import Tally
+from lsgn_srl.extraction.jobs.tasks import Tables
 from lsgn_srl.io import files, outputs
 from lsgn_srl.io.errors import SrlError
-from lsgn_srl.jobs.parts import PartedJob
-from lsgn_srl.jobs.tally import Tally
-from lsgn_srl.jobs.tasks import Tables
 from lsgn_srl.structures.document import Document
 
 

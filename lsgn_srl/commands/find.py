@@ -11,8 +11,8 @@ import argparse
 
 from lsgn_srl.commands.options import warn
 from lsgn_srl.commands.questions import add_question, question_of, read_files
-from lsgn_srl.events.writers import TABLE_FORMATS, TableWriter, format_of
-from lsgn_srl.queries.finding import found_rows
+from lsgn_srl.extraction.events.writers import TABLE_FORMATS, TableWriter, format_of
+from lsgn_srl.extraction.queries.finding import found_rows
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

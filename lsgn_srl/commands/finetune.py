@@ -17,7 +17,7 @@ from lsgn_srl.commands.options import (
     warn,
     whole,
 )
-from lsgn_srl.corrections.given import kind_of_corrections
+from lsgn_srl.extraction.corrections.given import kind_of_corrections
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

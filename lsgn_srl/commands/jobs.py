@@ -11,10 +11,10 @@ from functools import cache, partial
 from lsgn_srl.api.opening import open_engine
 from lsgn_srl.bundled import locate, unpacked_model
 from lsgn_srl.commands.options import settings_of, warn
+from lsgn_srl.extraction.jobs.manifest import FORMAT, Manifest, model_fingerprint
+from lsgn_srl.extraction.jobs.parts import PartedJob
+from lsgn_srl.extraction.jobs.tally import Tally
 from lsgn_srl.io.errors import SrlError
-from lsgn_srl.jobs.manifest import FORMAT, Manifest, model_fingerprint
-from lsgn_srl.jobs.parts import PartedJob
-from lsgn_srl.jobs.tally import Tally
 from lsgn_srl.labelling.export_format import reader_config
 from lsgn_srl.language.detection import DETECTED
 from lsgn_srl.language.splitter import Splitter

@@ -15,6 +15,7 @@ from typing import Any
 
 from lsgn_srl import formats
 from lsgn_srl.api.opening import open_engine
+from lsgn_srl.commands.inputs import TEXT_KINDS, JobReader, is_pipe
 from lsgn_srl.commands.options import add_encoding, add_labelling, add_only, settings_of, warn
 from lsgn_srl.decoding.tags import METHODS
 from lsgn_srl.formats.corpus import READABLE, source_files
@@ -22,7 +23,6 @@ from lsgn_srl.formats.json_values import dump_line
 from lsgn_srl.io import files, outputs
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.labelling.engine import Answered
-from lsgn_srl.labelling.inputs import TEXT_KINDS, JobReader, is_pipe
 from lsgn_srl.labelling.requests import Job
 
 

@@ -4,8 +4,8 @@ import argparse
 from collections.abc import Sequence
 
 from lsgn_srl.commands.options import add_bom, add_encoding, warn
-from lsgn_srl.queries.selection import Question
-from lsgn_srl.queries.sources import table_files
+from lsgn_srl.extraction.queries.selection import Question
+from lsgn_srl.extraction.queries.sources import table_files
 
 
 def add_question(parser: argparse.ArgumentParser, formats: Sequence[str]) -> None:

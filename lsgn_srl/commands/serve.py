@@ -62,7 +62,7 @@ def run(options: argparse.Namespace) -> None:
     import fastapi_offline  # noqa: F401  (So that a missing extra is named.)
     import uvicorn
 
-    from lsgn_srl.integrations.http.app import create_app
+    from lsgn_srl.server.app import create_app
 
     class Server(uvicorn.Server):
         async def shutdown(self, sockets: Any = None) -> None:

@@ -12,10 +12,10 @@ from pathlib import Path
 
 from lsgn_srl.commands.jobs import run_in_parts, tallying
 from lsgn_srl.commands.options import add_encoding, add_labelling, add_workers, positive, warn
-from lsgn_srl.documents.text import plain_document
+from lsgn_srl.extraction.documents.text import plain_document
+from lsgn_srl.extraction.jobs.parts import PartedJob
+from lsgn_srl.extraction.jobs.tasks import TaughtCorpus
 from lsgn_srl.io import files
-from lsgn_srl.jobs.parts import PartedJob
-from lsgn_srl.jobs.tasks import TaughtCorpus
 from lsgn_srl.language.english.choosing import choose
 
 

@@ -19,8 +19,8 @@ from lsgn_srl.formats.columns import Block
 from lsgn_srl.io import limits
 from lsgn_srl.io.files import Line
 from lsgn_srl.structures import Argument, Frame, Sentence, roles, trees
-from lsgn_srl.structures.heads import Tree
 from lsgn_srl.structures.sentence import split_roleset
+from lsgn_srl.structures.widening import Tree
 
 BLANK = "_"
 # Contractions such as 4-5, and empty nodes such as 8.1, are not words.

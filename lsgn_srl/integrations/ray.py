@@ -16,8 +16,8 @@ from typing import Any
 from unittest.mock import patch
 
 from lsgn_srl.api.opening import open_engine
+from lsgn_srl.extraction.jobs.parts import PartedJob
 from lsgn_srl.io.errors import SrlError
-from lsgn_srl.jobs.parts import PartedJob
 from lsgn_srl.labelling.settings import Settings
 from lsgn_srl.switches import SWITCHES
 

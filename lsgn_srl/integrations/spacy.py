@@ -21,10 +21,10 @@ from spacy.util import minibatch, raise_error
 from lsgn_srl import bundled, structures
 from lsgn_srl.api.loading import load
 from lsgn_srl.bundled import unpacked_model
-from lsgn_srl.events.event import PLAIN, Row
-from lsgn_srl.events.passage import Passage
-from lsgn_srl.events.pipeline import resolver_of
-from lsgn_srl.events.rows import RowMaker
+from lsgn_srl.extraction.events.event import PLAIN, Row
+from lsgn_srl.extraction.events.passage import Passage
+from lsgn_srl.extraction.events.pipeline import resolver_of
+from lsgn_srl.extraction.events.rows import RowMaker
 from lsgn_srl.io import limits
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.io.files import PathLike

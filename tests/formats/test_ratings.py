@@ -3,7 +3,7 @@
 import pytest
 
 from lsgn_srl.formats.ratings import mended, unframed_verbs
-from tests.entities.test_short_forms import parsed
+from tests.extraction.entities.test_short_forms import parsed
 
 PAID = "paid/VERB/0/root"
 

@@ -7,7 +7,7 @@ import lzma
 import pytest
 
 from lsgn_srl import SrlError, formats
-from lsgn_srl.structures.heads import Tree
+from lsgn_srl.structures.widening import Tree
 from tests import tiny
 from tests.support import GOLD, ROOT, SPAN_GRAPH, frame, json_lines, sentence, write_json_lines
 

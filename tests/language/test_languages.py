@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 
 from lsgn_srl import SrlError
-from lsgn_srl.events.passage import Passage
-from lsgn_srl.events.rows import RowMaker
+from lsgn_srl.extraction.events.passage import Passage
+from lsgn_srl.extraction.events.rows import RowMaker
 from lsgn_srl.language.blocks import plain_blocks
 from lsgn_srl.language.detection import DETECTED, foreign_language
 from lsgn_srl.language.parsed import Parsed

@@ -22,9 +22,9 @@ from torch import Tensor
 from tqdm import trange
 
 from lsgn_srl.bundled import locate, unpacked_model
-from lsgn_srl.corrections import given as corrections
-from lsgn_srl.corrections.edited_tables import from_table
-from lsgn_srl.corrections.given import Corrected
+from lsgn_srl.extraction.corrections import given as corrections
+from lsgn_srl.extraction.corrections.edited_tables import from_table
+from lsgn_srl.extraction.corrections.given import Corrected
 from lsgn_srl.io import outputs
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.io.files import PathLike

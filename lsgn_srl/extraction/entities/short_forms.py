@@ -1,0 +1,160 @@
+"""What to count an argument as: its name, or its head with the rest of its compound."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from lsgn_srl.extraction.entities import quotations
+from lsgn_srl.extraction.entities.actors import actors
+from lsgn_srl.extraction.entities.names import Named, Names
+from lsgn_srl.extraction.entities.pronouns import Antecedent, PronounResolver
+from lsgn_srl.language.parsed import VERBS, Parsed
+from lsgn_srl.language.rules import Report, Rules
+from lsgn_srl.structures import Span
+from lsgn_srl.structures.trees import head_of
+
+#: Between several values in one cell.
+SEPARATOR = "; "
+
+
+class Entity(NamedTuple):
+    short: str | None = None
+    #: That of its name, or of all its names.
+    kind: str | None = None
+
+
+def _common_noun(parsed: Parsed, rules: Rules, head: int, span: Span | None) -> str:
+    """In lower case, but for the names and the acronyms in it."""
+    start, end = parsed.compound(head)
+    if span is not None and parsed.word_at(span.end) == "-":  # The life of "life-saving".
+        end = min(end, span.end)
+    if parsed.tags[head] == "SYM":  # "$5 million"
+        while end < len(parsed.words) and parsed.tags[end] == "NUM":
+            end += 1
+    text = parsed.sentence.text_of(Span(start, end))
+    if text.islower() or rules.capitalises_nouns:
+        return text
+    lowered, is_shouted = text.lower(), text.isupper() and parsed.sentence.typed_text.isupper()
+    for word, tag in zip(parsed.words[start:end], parsed.tags[start:end], strict=True):
+        if tag == "PROPN" or (word.isupper() and len(word) > 1 and not is_shouted):
+            lowered = lowered.replace(word.lower(), word, 1)
+    return lowered
+
+
+class ShortForms:
+    """Those of one document's sentences, which are known by their index."""
+
+    def __init__(
+        self,
+        sentences: Mapping[int, Parsed],
+        rules: Rules,
+        speaker: str | None = None,
+        aliases: Mapping[str, str] | None = None,
+        resolver: PronounResolver | None = None,
+    ) -> None:
+        self._sentences, self._rules, self._speaker = sentences, rules, speaker
+        self._aliases, self._resolver = aliases or {}, resolver if rules.is_fully_read else None
+        self._names = Names(sentences, rules)
+        #: Those that have been asked for, by the index of a sentence and a span of its words.
+        self.known: dict[tuple[int, Span], Entity] = {}
+
+    @cached_property
+    def reports(self) -> dict[int, Sequence[Report]]:
+        return {index: self._rules.reports(parsed) for index, parsed in self._sentences.items()}
+
+    @cached_property
+    def _speakers(self) -> dict[tuple[int, int], quotations.Speaker]:
+        return quotations.speakers(self._sentences, self.reports)
+
+    def speaker_of(self, index: int, word: int) -> quotations.Speaker | None:
+        """Who speaks the quotation that holds this word."""
+        number = self._sentences[index].quotation(word)
+        return None if number is None else self._speakers.get((index, number))
+
+    def _name(self, index: int, head: int) -> Named | None:
+        name = self._names.described(index, head) or self._names.at(index, head)
+        return name and self._names.fullest(name)
+
+    def _noun(self, index: int, head: int, span: Span | None = None) -> Entity:
+        if name := self._name(index, head):
+            return Entity(name.text, name.kind)
+        return Entity(_common_noun(self._sentences[index], self._rules, head, span))
+
+    def _actors(self, index: int, head: int, span: Span) -> list[int]:
+        if span.end - span.start == 1:
+            return [head]
+        parsed, names = self._sentences[index], self._names.within(index, span)
+        if not names and not parsed.dependents(head, "conj", "nmod"):
+            return [head]
+        return actors(parsed, self._rules, head, span, names)
+
+    def _antecedent(self, index: int, head: int, is_plural: bool) -> Antecedent:
+        """What a pronoun would be called, if it stood for this noun."""
+        parsed = self._sentences[index]
+        if is_plural and parsed.relations[head] == "conj" and parsed.parents[head] >= 0:
+            first = parsed.parents[head]  # "They" is not the last of "Rosa and Ivan".
+            head = first if parsed.heads_a_noun(first) and self._name(index, head) else head
+        heads = self._actors(index, head, parsed.phrase(head))[: None if is_plural else 1]
+        name = self._name(index, heads[0])
+        gender = (name and name.gender) or self._rules.gender(parsed.lower[head])
+        return Antecedent(tuple(dict.fromkeys(self._noun(index, word) for word in heads)), gender)
+
+    @cached_property
+    def _referents(self) -> Mapping[tuple[int, int], Sequence[Entity]]:
+        if self._resolver is None:
+            return {}
+        return self._resolver.resolve(self._sentences, self._rules, self._antecedent)
+
+    def _pronoun(self, index: int, head: int, pronoun: str) -> Sequence[Entity]:
+        if pronoun != self._rules.speaker:
+            is_resolved = pronoun in PronounResolver.PRONOUNS
+            return (is_resolved and self._referents.get((index, head))) or [Entity(pronoun)]
+        if self._sentences[index].quotation(head) is None:
+            return [Entity(self._speaker or pronoun)]
+        speaker = self.speaker_of(index, head)
+        if (
+            speaker is None
+            or self._sentences[speaker.sentence].quotation(speaker.words.start) is not None
+        ):
+            return [Entity(pronoun)]
+        return [self.of(*speaker)]
+
+    def _part(self, index: int, head: int, span: Span) -> Sequence[Entity]:
+        parsed = self._sentences[index]
+        word = (
+            "us"
+            if parsed.lower[head] == "'s" and parsed.word_at(head - 1) == "let"
+            else parsed.lower[head]
+        )
+        if word in self._rules.pronouns and parsed.words[head] not in ("US", "IT"):
+            return self._pronoun(index, head, self._rules.pronouns[word])
+        # In "he is a doctor", "a doctor" has a copula outside it, and is no clause.
+        copulas = [word for word in parsed.dependents(head, "cop") if span.covers(word)]
+        if (copulas or parsed.tags[head] in VERBS) and not self._is_named(index, head, span):
+            frames = filter(None, map(parsed.frames.get, (head, *copulas)))
+            lemma = next((frame.lemma for frame in frames if frame.lemma), None)
+            return [Entity(lemma or self._rules.verb_lemma(parsed, [head, *copulas][-1]))]
+        return [self._noun(index, head, span)]
+
+    def _is_named(self, index: int, head: int, span: Span) -> bool:
+        """Whether a word that the tree takes for a verb is part of a name."""
+        is_verb = self._sentences[index].tags[head] in VERBS
+        return is_verb and any(n.span.covers(head) for n in self._names.within(index, span))
+
+    def _find(self, index: int, span: Span) -> Entity:
+        heads = self._actors(index, head_of(*span, self._sentences[index].tree), span)
+        parts = [part for head in heads for part in self._part(index, head, span)]
+        if self._aliases:
+            parts = [Entity(self._aliases.get((s or "").lower(), s), kind) for s, kind in parts]
+        if len(parts) == 1:
+            return parts[0]
+        kinds = {part.kind for part in parts}
+        short = SEPARATOR.join(dict.fromkeys(part.short or "" for part in parts))
+        return Entity(short, kinds.pop() if len(kinds) == 1 else None)
+
+    def of(self, index: int, span: Span) -> Entity:
+        """It is empty for a sentence without a tree."""
+        if (found := self.known.get((index, span))) is None:
+            has_tree = self._sentences[index].has_tree
+            found = self.known[index, span] = self._find(index, span) if has_tree else Entity()
+        return found

@@ -1,0 +1,150 @@
+"""Giving a saved table today's columns and types, as it is opened.
+
+A table of an earlier release lacks the plain columns, and so does a row that a person has added.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import compress, product
+
+from lsgn_srl.extraction.events.event import COLUMNS, NUMBERED, PLAIN, Columns
+from lsgn_srl.extraction.events.parties import PARTIES, parties
+from lsgn_srl.extraction.events.writers import quoted
+from lsgn_srl.extraction.queries.sources import literal
+from lsgn_srl.language.english.clauses import has_no_agent
+from lsgn_srl.language.english.rolesets import inventory
+
+# As spreadsheets write them in their languages.
+_TRUE = """true 1 1.0 yes wahr vrai verdadero verdadeiro vero waar sant sand sann tosi prawda pravda
+igaz истина"""
+_FALSE = """false 0 0.0 no falsch faux falso onwaar falskt falsk usann epätosi fałsz nepravda hamis
+ложь"""
+_INTENDING, _ALLOWING = "will shall must should", "may might can could would"
+
+
+def _listed(words: str | Sequence[str]) -> str:
+    return f"({', '.join(map(literal, words.split() if isinstance(words, str) else words))})"
+
+
+def _select(cells: Mapping[str, str], source: str) -> str:
+    listed = ", ".join(f"{sql} AS {quoted(name)}" for name, sql in cells.items())
+    return f"SELECT {listed} FROM {source}"
+
+
+def _typed(name: str, kind: type) -> str:
+    text = f"nullif({quoted(name)}::VARCHAR, '')"
+    if kind is str:
+        return text
+    word = f"lower(trim({text}))"
+    truth = f"WHEN {word} IN {_listed(_TRUE)} THEN true WHEN {word} IN {_listed(_FALSE)} THEN false"
+    if kind is bool:
+        fault = f"error({literal(f'the column {name} is true or false, not ')} || {text})"
+        return f"CASE {truth} WHEN {word} != '' THEN {fault} END"
+    number = f"TRY_CAST(replace({text}, ',', '.') AS DOUBLE)"
+    return f"coalesce({number}, (CASE {truth} END)::INT)" if kind is float else f"{number}::BIGINT"
+
+
+class _Older:
+    """The plain columns as SQL, from the others."""
+
+    def __init__(self, cells: Mapping[str, str]) -> None:
+        self._cells = cells
+
+    def _cell(self, name: str, kind: str = "VARCHAR") -> str:
+        return quoted(name) if name in self._cells else f"NULL::{kind}"
+
+    def _argument(self, role: str) -> str:
+        """Where a model gave no short form, an argument counts as it was typed."""
+        return f"coalesce({self._cell(f'{role}_short')}, {self._cell(role)})"
+
+    def _subject(self) -> str:
+        agent = f"CASE WHEN {self._argument('ARG0')} NOT NULL THEN 'ARG0'"
+        if "subject_role" in self._cells:
+            return f"coalesce(subject_role, {agent} END, '')"
+        # The first release says only which rolesets have no agent.
+        agentless = _listed([name for name in inventory() if has_no_agent(name)])
+        return f"{agent} WHEN {self._cell('roleset')} IN {agentless} THEN 'ARG1' ELSE '' END"
+
+    def _party(self, number: int) -> str:
+        """Looks up what `parties` gives for this subject and these filled columns."""
+        subjects, patterns = ["", *NUMBERED], list(product((0, 1), repeat=len(NUMBERED)))
+        answers = (
+            parties(s or None, [*compress(NUMBERED, filled)])[number]
+            for s in subjects
+            for filled in patterns
+        )
+        table = [subjects.index(answer or "") for answer in answers]
+        pattern = " + ".join(
+            f"({self._argument(r)} NOT NULL)::INT * {2**n}"
+            for n, r in enumerate(reversed(NUMBERED))
+        )
+        place = (
+            f"(list_position({subjects}, {self._subject()}) - 1) * {len(patterns)} + {pattern} + 1"
+        )
+        choices = " ".join(
+            f"WHEN {n} THEN {self._argument(role)}" for n, role in enumerate(NUMBERED, 1)
+        )
+        return f"CASE {table}[{place}] {choices} END"
+
+    def derived(self) -> dict[str, str]:
+        cell, modal = self._cell, f"lower({self._cell('modal')})"
+        stance = f"""CASE WHEN {cell("negated", "BOOLEAN")} THEN 'denied'
+            WHEN {cell("happened", "DOUBLE")} >= 0.5 THEN 'happened'
+            WHEN {modal} IN {_listed(_INTENDING)} THEN 'intended'
+            WHEN {modal} IN {_listed(_ALLOWING)} THEN 'possible' END"""
+        place = ", ".join(map(cell, ("id", "sentence_index", "predicate_start", "sentence")))
+        return {
+            **{name: self._party(number) for number, name in enumerate(PARTIES)},
+            "action": f"coalesce({cell('lemma')}, lower({cell('predicate')}))",
+            "stance": stance,
+            "event_id": f"'e' || left(md5(concat_ws(chr(31), {place})), 18)",
+        }
+
+
+def kind_of_table(names: Sequence[str]) -> str | None:
+    lower = {name.lower() for name in names}
+    if lower >= {"predicate", "role", "text"} and "arg0" not in lower:
+        return "arguments"
+    if lower >= {"predicate", "arg0", "arg1"} or lower >= {"who", "action", "whom", "stance"}:
+        return "events"
+    return None
+
+
+def _typed_cells(names: Sequence[str], columns: Columns) -> dict[str, str]:
+    """In a table of an earlier release, a column with a plain column's name is the user's."""
+    ours = {name.lower(): name for name in columns}
+    present = set(names)
+    is_todays = present & {"event_id", "according_to", "whom_else"} or present >= {"who", "whom"}
+    cells = {}
+    for name in names:
+        own = ours.get(name.lower())
+        if own is None:
+            cells[name] = quoted(name)
+        elif not is_todays and own in (*PLAIN, "kind"):
+            cells[f"kept_{name}"] = quoted(name)
+        else:
+            cells[own] = _typed(name, columns[own])
+    return cells
+
+
+def _plain_cells(cells: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    derived = _Older(cells).derived()
+    for name, kind in PLAIN.items():
+        own = quoted(name)
+        if name not in cells:
+            yield name, derived.get(name, "NULL::DOUBLE" if kind is float else "NULL::VARCHAR")
+        elif name in derived and "action" in cells:  # A row without an action is a person's.
+            yield name, f'if("action" IS NULL, coalesce({own}, {derived[name]}), {own})'
+        else:
+            yield name, own
+
+
+def completed(source: str, names: Sequence[str], kind: str) -> str:
+    """A query for the source's rows: the released columns, the plain ones, and the user's."""
+    columns = COLUMNS[kind]
+    cells = _typed_cells(names, columns)
+    typed = _select(cells, source)
+    if kind == "arguments":
+        return typed
+    released = {name: quoted(name) for name in columns if name in cells and name not in PLAIN}
+    users = {name: quoted(name) for name in cells if name not in columns}
+    return _select(released | dict(_plain_cells(cells)) | users, f"({typed})")

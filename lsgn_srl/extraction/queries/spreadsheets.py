@@ -1,0 +1,76 @@
+"""The rows of a CSV, a TSV or a workbook of events, also after a spreadsheet has saved it again."""
+
+import re
+from collections.abc import Iterator, Mapping
+from itertools import dropwhile
+
+from lsgn_srl.extraction.documents.options import ReadOptions
+from lsgn_srl.extraction.documents.tables import delimited, workbooks
+from lsgn_srl.extraction.documents.tables.records import Numbered, as_text
+from lsgn_srl.extraction.events.event import NUMBERED
+from lsgn_srl.io import files
+from lsgn_srl.io.errors import Notice, SrlError
+from lsgn_srl.io.files import PathLike
+from lsgn_srl.io.safe_text import unguarded
+from lsgn_srl.language.english.words import BODIES, PRONOUNS
+
+_WORD = re.compile(r"\w+")
+# A pivot table can have a column `predicate` or `action` too, but not these together.
+_HEADERS = (
+    {"predicate", "sentence"},
+    {"predicate", "arg0", "arg1"},
+    {"who", "action", "whom", "stance"},
+)
+
+#: Rows of a file, each with its place.
+SavedRows = Iterator[tuple[str, dict[str, str]]]
+
+
+def _is_above_header(row: Numbered) -> bool:
+    names = set() if isinstance(row[1], SrlError) else {as_text(c).strip().lower() for c in row[1]}
+    return not any(names >= header for header in _HEADERS)
+
+
+def _named(name: str, rows: Iterator[Numbered], with_header: bool) -> SavedRows:
+    header = None
+    for number, cells in dropwhile(_is_above_header, rows):
+        if isinstance(cells, Notice):
+            continue
+        if isinstance(cells, SrlError):
+            raise cells
+        texts = [unguarded(as_text(cell)) for cell in cells]
+        if header is None:
+            header = [text.strip() for text in texts]
+            if with_header:
+                yield f"{name}:{number}", dict.fromkeys(header, "")
+        elif any(texts[len(header) :]):
+            raise SrlError(f"{name}:{number}: {len(texts)} cells under {len(header)} columns")
+        elif any(map(str.strip, texts)) and texts != header:
+            yield f"{name}:{number}", dict(zip(header, texts + [""] * len(header), strict=False))
+
+
+def spreadsheet_rows(path: PathLike, encoding: str, *, with_header: bool = False) -> SavedRows:
+    """``with_header`` puts an empty row first, so that a table without rows shows its columns."""
+    if files.suffix_of(path) == ".xlsx":
+        for name, rows in workbooks.sheets(path):
+            yield from _named(name, rows, with_header)
+    else:
+        rows = delimited.rows(path, ReadOptions("predicate", encoding=encoding))
+        yield from _named(str(path), rows, with_header)
+
+
+def stale_column(row: Mapping[str, str]) -> str | None:
+    """An argument that was plainly changed, and whose short form still names the old one."""
+    for column in NUMBERED[:3]:
+        text, short = row.get(column), row.get(f"{column}_short", "").lower()
+        if text is None or not short or short in (text := text.lower()):
+            continue
+        own, named = _WORD.findall(text), _WORD.findall(short)
+        said = _WORD.findall(row.get("sentence", "").lower())
+        # A pronoun, "the bank" and an acronym have other words than their name, as has a clause.
+        points_back = any(word in PRONOUNS or word in BODIES or word == "s" for word in own)
+        if points_back or not set(own).isdisjoint(named) or row[column].isupper():
+            continue
+        if not set(said).issuperset(own) or (set(said).issuperset(named) and len(own) < 4):
+            return column
+    return None
