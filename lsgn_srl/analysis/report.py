@@ -13,7 +13,7 @@ from lsgn_srl.scoring.significance import f1_interval, paired_p_value
 from lsgn_srl.structures import Sentence
 from lsgn_srl.structures.syntax import constituents, word_class
 
-Report = dict[str, Any]
+Analysis = dict[str, Any]
 
 
 def _skipped(gold: Sequence[Sentence]) -> dict[str, str]:
@@ -31,7 +31,7 @@ def _skipped(gold: Sequence[Sentence]) -> dict[str, str]:
     return skipped
 
 
-def _system(pairs: Pairs, seed: int) -> tuple[Report, list[Counts]]:
+def _system(pairs: Pairs, seed: int) -> tuple[Analysis, list[Counts]]:
     """One system's figures, and its counts in each sentence."""
     total, counts = Scores(), []
     for gold, predicted in pairs:
@@ -57,7 +57,7 @@ def _system(pairs: Pairs, seed: int) -> tuple[Report, list[Counts]]:
 
 def analyze(
     gold: Sequence[Sentence], systems: Mapping[str, Sequence[Sentence]], *, seed: int = 0
-) -> Report:
+) -> Analysis:
     for predicted in systems.values():
         gold = [with_words(one, two) for one, two in paired_sentences(gold, predicted)]
     skipped = _skipped(gold)

@@ -40,7 +40,7 @@ from lsgn_srl.extraction.events.rows import RowMaker
 from lsgn_srl.extraction.events.writers import TABLE_FORMATS, TableWriter, format_of
 from lsgn_srl.extraction.jobs.parts import PartedJob
 from lsgn_srl.extraction.jobs.tally import Tally
-from lsgn_srl.extraction.jobs.tasks import Tables
+from lsgn_srl.extraction.jobs.tasks import TableTask
 from lsgn_srl.io import files, outputs
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.structures.document import Document
@@ -120,12 +120,12 @@ def _documents(options: argparse.Namespace, paths: list[str], tally: Tally) -> I
 
 
 def _rows(
-    options: argparse.Namespace, task: Tables, documents: Iterable[Document], tally: Tally
+    options: argparse.Namespace, task: TableTask, documents: Iterable[Document], tally: Tally
 ) -> Generator[Row, None, None]:
     if options.workers or options.ray:
         beside = "table" if options.output == files.STANDARD_STREAM else options.output
         with outputs.scratch_beside(beside) as scratch:
-            job = PartedJob(scratch, Tables(task.maker, replace(task.writer, format="jsonl")))
+            job = PartedJob(scratch, TableTask(task.maker, replace(task.writer, format="jsonl")))
             for number in range(run_in_parts(job, documents, options, tally)):
                 with open(job.output(number), "rb") as part:
                     yield from map(json.loads, part)
@@ -149,7 +149,7 @@ def run(options: argparse.Namespace) -> int:
             columns = columns | {maker.kept_name(name): kind for name, kind in kept.items()}
             if renamed := [maker.kept_name(name) for name in kept if maker.kept_name(name) != name]:
                 warn(f"extract has columns of those names, so yours are {', '.join(renamed)}")
-        task = Tables(maker, TableWriter(columns, format, options.bom))
+        task = TableTask(maker, TableWriter(columns, format, options.bom))
         if in_parts:
             run_in_parts(PartedJob(Path(options.output).resolve(), task), documents, options, tally)
         else:

@@ -11,7 +11,7 @@ from functools import cache, partial
 from lsgn_srl.api.opening import open_engine
 from lsgn_srl.bundled import locate, unpacked_model
 from lsgn_srl.commands.options import settings_of, warn
-from lsgn_srl.extraction.jobs.manifest import FORMAT, Manifest, model_fingerprint
+from lsgn_srl.extraction.jobs.manifest import FORMAT, PartsManifest, model_fingerprint
 from lsgn_srl.extraction.jobs.parts import PartedJob
 from lsgn_srl.extraction.jobs.tally import Tally
 from lsgn_srl.io.errors import SrlError
@@ -65,7 +65,7 @@ def run_in_parts(
         if earlier.successor and locate(earlier.successor) == locate(options.model):
             fingerprint = earlier.model
     settings = {name: getattr(options, name) for name in ("precision", "backend", "language")}
-    wanted = Manifest(fingerprint, job.task.settings | settings)
+    wanted = PartsManifest(fingerprint, job.task.settings | settings)
     count = job.stage(documents, wanted, cache(partial(_splitter, options)), tally)
     missing = [number for number in range(count) if not job.output(number).exists()]
     if len(missing) < count:

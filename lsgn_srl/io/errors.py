@@ -12,7 +12,7 @@ class Notice(SrlError):
 
 
 #: Is given each fault and notice of work that goes on.
-Report = Callable[[SrlError], None]
+OnProblem = Callable[[SrlError], None]
 
 
 def raise_error(error: SrlError) -> None:

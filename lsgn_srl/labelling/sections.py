@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from lsgn_srl.io import limits
-from lsgn_srl.io.errors import Report, SrlError
+from lsgn_srl.io.errors import OnProblem, SrlError
 from lsgn_srl.labelling.engine import Engine
 from lsgn_srl.language.prose import Located, sentences_of
 from lsgn_srl.structures import Span
@@ -55,7 +55,7 @@ class Section(NamedTuple):
         return [Example(one.sentence, wants_vectors=True) for one in self.sentences.values()]
 
 
-def split(engine: Engine, document: Document, report: Report) -> Iterator[Section]:
+def split(engine: Engine, document: Document, report: OnProblem) -> Iterator[Section]:
     """A sentence over the limit costs only itself."""
     if engine.backend.needs_predicates:
         raise SrlError("this model needs its predicates given, so it cannot read documents")
@@ -83,7 +83,7 @@ def blamed(document: Document, index: int, fault: object) -> SrlError:
 def read_sections(
     engine: Engine,
     documents: Iterable[Document],
-    report: Report,
+    report: OnProblem,
     least_role_score: float | None = None,
 ) -> Iterator[tuple[Section, list[Reading]]]:
     """Many short documents share their batches."""

@@ -11,7 +11,7 @@ from lsgn_srl.structures import Argument, Frame, Span, roles
 from lsgn_srl.structures.stance import Claim
 
 
-class Report(NamedTuple):
+class Attribution(NamedTuple):
     """Someone is said to say, write or believe something."""
 
     #: The word that says so: a verb, or the start of "according to".
@@ -153,7 +153,7 @@ class Rules:
     def is_past(self, parsed: Parsed, frame: Frame) -> bool:
         return False
 
-    def reports(self, parsed: Parsed) -> Sequence[Report]:
+    def reports(self, parsed: Parsed) -> Sequence[Attribution]:
         return ()
 
     def is_empty_pronoun(self, parsed: Parsed, word: int) -> bool:

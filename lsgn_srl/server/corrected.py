@@ -37,7 +37,7 @@ class _GivenFrame(msgspec.Struct):
     stance: str | None = None
 
 
-class Corrected(msgspec.Struct):
+class PageCorrection(msgspec.Struct):
     """A sentence as the page was told of it, with its document's fields and a person's frames."""
 
     id: str
@@ -53,7 +53,7 @@ class Corrected(msgspec.Struct):
 
 
 def _corrected_events(
-    engine: Engine, asked: Corrected, sentence: Sentence, reading: Reading
+    engine: Engine, asked: PageCorrection, sentence: Sentence, reading: Reading
 ) -> list[Row]:
     frames = {frame.predicate: frame for frame in reading.frames}
     for one in asked.frames:
@@ -103,7 +103,7 @@ def _corrected_events(
 def corrected(engine: Engine, body: bytes) -> Work[list[Row]]:
     """The rows of the frames that a person has given in one sentence."""
     try:
-        asked = msgspec.json.decode(body, type=Corrected)
+        asked = msgspec.json.decode(body, type=PageCorrection)
     except msgspec.DecodeError as error:
         raise SrlError(f"not a correction: {error}") from None
     limits.TOKENS.check(len(asked.offsets))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from lsgn_srl.analysis.drawing.plots import Plot
 from lsgn_srl.analysis.drawing.tables import Table, percent, system_tables, words
-from lsgn_srl.analysis.report import Report
+from lsgn_srl.analysis.report import Analysis
 
 Curves = Mapping[str, Mapping[float, float]]
 
@@ -16,7 +16,7 @@ def _curves(title: str, x_label: str, y_label: str, curves: Curves, note: str = 
     return Table(title, [x_label, *curves], rows, note, Plot(x_label, y_label, series))
 
 
-def _model_tables(model: Report) -> Iterator[Table]:
+def _model_tables(model: Analysis) -> Iterator[Table]:
     if "beam_recall" in model:
         note = "Of gold spans, and of the predicates that have arguments."
         table = _curves("Beam recall", "Kept a word", "Recall", model["beam_recall"], note)
@@ -41,7 +41,7 @@ def _model_tables(model: Report) -> Iterator[Table]:
         yield table._replace(plot=Plot("Penalty", "F1", even))
 
 
-def report_tables(report: Report) -> list[Table]:
+def report_tables(report: Analysis) -> list[Table]:
     """Every table of a report that has a row."""
     tables = [*system_tables(report), *_model_tables(report.get("model", {}))]
     tables.append(_curves("Learning curves", "Epoch", "Dev F1", report.get("learning_curves", {})))

@@ -7,7 +7,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from lsgn_srl.analysis.drawing.layout import SentenceView
 from lsgn_srl.analysis.drawing.model_tables import report_tables
 from lsgn_srl.analysis.drawing.tables import examples, words
-from lsgn_srl.analysis.report import Report
+from lsgn_srl.analysis.report import Analysis
 from lsgn_srl.io.safe_text import visible
 
 
@@ -34,7 +34,7 @@ def frames_fragment(sentences: Iterable[SentenceView]) -> str:
     return _TEMPLATES.get_template("fragment.html").render(sentences=sentences)
 
 
-def report_page(report: Report, title: str) -> Iterator[str]:
+def report_page(report: Analysis, title: str) -> Iterator[str]:
     return _TEMPLATES.get_template("report.html").generate(
         title=title,
         tables=report_tables(report),

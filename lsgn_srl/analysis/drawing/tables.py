@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from lsgn_srl.analysis.drawing.layout import SentenceView, compare
 from lsgn_srl.analysis.drawing.plots import Plot
-from lsgn_srl.analysis.report import Report
+from lsgn_srl.analysis.report import Analysis
 
 # The commonest roles and categories are shown; the JSON has all of them.
 _MOST = 10
@@ -29,7 +29,7 @@ def words(key: str) -> str:
     return key.replace("_", " ").capitalize()
 
 
-def _overall(report: Report) -> Iterator[Table]:
+def _overall(report: Analysis) -> Iterator[Table]:
     systems = report["systems"].items()
     rows = [
         [name, *(percent(s["overall"][key]) for key in ("precision", "recall", "f1"))]
@@ -54,7 +54,7 @@ def _overall(report: Report) -> Iterator[Table]:
     yield Table("Paired tests", ["First", "Second", "F1, second less first", "p"], rows, note)
 
 
-def _oracles(systems: Mapping[str, Report]) -> Table:
+def _oracles(systems: Mapping[str, Analysis]) -> Table:
     steps = list(next(iter(systems.values()))["oracles"])
 
     def cell(step: Mapping[str, float]) -> str:
@@ -81,7 +81,7 @@ def _confusion(name: str, matrix: Mapping[str, Mapping[str, int]]) -> Table:
     return Table(f"Label confusion: {name}", ["", *labels], rows, note)
 
 
-def _attachments(systems: Mapping[str, Report]) -> Table:
+def _attachments(systems: Mapping[str, Analysis]) -> Table:
     totals = sum((Counter(s["attachments"]) for s in systems.values()), Counter[str]())
     shown = [category for category, _ in totals.most_common(_MOST)]
     series = {n: {key: s["attachments"].get(key, 0) for key in shown} for n, s in systems.items()}
@@ -98,7 +98,7 @@ def _f1(counts: Mapping[str, float] | None) -> float | None:
     return None
 
 
-def _breakdown(systems: Mapping[str, Report], key: str, title: str, column: str) -> Table:
+def _breakdown(systems: Mapping[str, Analysis], key: str, title: str, column: str) -> Table:
     """Each group's F1, beside its number of gold arguments."""
     gold = {
         group: counts["correct"] + counts["missed"]
@@ -119,7 +119,7 @@ def _breakdown(systems: Mapping[str, Report], key: str, title: str, column: str)
     return Table(title, [column, "Gold", *systems], rows, plot=Plot(column, "F1", series))
 
 
-def _consistency(report: Report) -> Table:
+def _consistency(report: Analysis) -> Table:
     rows = [
         [name, *map(str, part["violations"].values()), percent(part.get("constituent_agreement"))]
         for name, part in [("Gold", report["gold"]), *report["systems"].items()]
@@ -129,7 +129,7 @@ def _consistency(report: Report) -> Table:
     return Table("Violations and agreement with syntax", columns, rows, note)
 
 
-def system_tables(report: Report) -> Iterator[Table]:
+def system_tables(report: Analysis) -> Iterator[Table]:
     systems, skipped = report["systems"], report["skipped"]
     if not systems:
         return
@@ -149,7 +149,7 @@ def system_tables(report: Report) -> Iterator[Table]:
     yield _consistency(report)
 
 
-def examples(report: Report) -> dict[str, dict[str, list[SentenceView]]]:
+def examples(report: Analysis) -> dict[str, dict[str, list[SentenceView]]]:
     """For each system and each kind of error that it made, a few sentences."""
     found: dict[str, Any] = {}
     for name, system in report["systems"].items():

@@ -10,7 +10,7 @@ from rich.text import Text
 from lsgn_srl.analysis.drawing.layout import FrameView, Segment, SentenceView
 from lsgn_srl.analysis.drawing.model_tables import report_tables
 from lsgn_srl.analysis.drawing.tables import Table, examples, words
-from lsgn_srl.analysis.report import Report
+from lsgn_srl.analysis.report import Analysis
 from lsgn_srl.io.safe_text import visible
 
 _STYLES = {
@@ -92,7 +92,7 @@ def _print_table(console: Console, table: Table) -> None:
     console.print()
 
 
-def print_report(report: Report) -> None:
+def print_report(report: Analysis) -> None:
     """The terminal shows one example of each kind of error, and the page all of them."""
     console = _console()
     for table in report_tables(report):

@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from lsgn_srl.language.parsed import Parsed
-from lsgn_srl.language.rules import Report
+from lsgn_srl.language.rules import Attribution
 from lsgn_srl.structures import Span
 
 # Fewer words between quotation marks are a title or a borrowed term, unless a report holds them.
@@ -17,7 +17,7 @@ class Speaker(NamedTuple):
     words: Span
 
 
-def _tag(parsed: Parsed, reports: Sequence[Report]) -> Span | None:
+def _tag(parsed: Parsed, reports: Sequence[Attribution]) -> Span | None:
     """The source of the "she said" that stands outside the marks."""
     outside = (r for r in reports if r.source and parsed.quotation(r.cue) is None)
     best = min(outside, key=lambda r: (not r.content, parsed.parents[r.cue] >= 0), default=None)
@@ -29,7 +29,7 @@ def _tag(parsed: Parsed, reports: Sequence[Report]) -> Span | None:
 
 
 def speakers(
-    sentences: Mapping[int, Parsed], reports: Mapping[int, Sequence[Report]]
+    sentences: Mapping[int, Parsed], reports: Mapping[int, Sequence[Attribution]]
 ) -> dict[tuple[int, int], Speaker]:
     """By the index of a sentence and the number of a quotation in its paragraph."""
     found: dict[tuple[int, int], Speaker] = {}

@@ -9,7 +9,7 @@ from lsgn_srl.extraction.entities.actors import actors
 from lsgn_srl.extraction.entities.names import Named, Names
 from lsgn_srl.extraction.entities.pronouns import Antecedent, PronounResolver
 from lsgn_srl.language.parsed import VERBS, Parsed
-from lsgn_srl.language.rules import Report, Rules
+from lsgn_srl.language.rules import Attribution, Rules
 from lsgn_srl.structures import Span
 from lsgn_srl.structures.trees import head_of
 
@@ -59,7 +59,7 @@ class ShortForms:
         self.known: dict[tuple[int, Span], Entity] = {}
 
     @cached_property
-    def reports(self) -> dict[int, Sequence[Report]]:
+    def reports(self) -> dict[int, Sequence[Attribution]]:
         return {index: self._rules.reports(parsed) for index, parsed in self._sentences.items()}
 
     @cached_property

@@ -2,10 +2,10 @@
 
 from lsgn_srl.extraction.entities.short_forms import ShortForms
 from lsgn_srl.language.parsed import Parsed
-from lsgn_srl.language.rules import Report
+from lsgn_srl.language.rules import Attribution
 
 
-def _size(report: Report) -> int:
+def _size(report: Attribution) -> int:
     return sum(span.end - span.start for span in report.content)
 
 

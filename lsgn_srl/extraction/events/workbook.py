@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from lsgn_srl.extraction.events.event import Row
-from lsgn_srl.io.errors import Report, SrlError
+from lsgn_srl.io.errors import OnProblem, SrlError
 from lsgn_srl.io.safe_text import FORMULA
 
 _SHEET_ROWS, _CELL_CHARACTERS = 2**20, 32_767
@@ -52,7 +52,9 @@ class _Sheets:
         self._row += 1
 
 
-def write_workbook(rows: Iterable[Row], columns: Sequence[str], path: Path, report: Report) -> None:
+def write_workbook(
+    rows: Iterable[Row], columns: Sequence[str], path: Path, report: OnProblem
+) -> None:
     from xlsxwriter import Workbook
     from xlsxwriter.exceptions import FileCreateError
 

@@ -16,7 +16,7 @@ from lsgn_srl.extraction.events.kept import Instant, as_type
 from lsgn_srl.extraction.events.workbook import write_workbook
 from lsgn_srl.formats.json_values import dump_line
 from lsgn_srl.io import files, outputs
-from lsgn_srl.io.errors import Report, SrlError, raise_error
+from lsgn_srl.io.errors import OnProblem, SrlError, raise_error
 from lsgn_srl.io.files import PathLike
 from lsgn_srl.io.safe_text import FORMULA
 
@@ -128,7 +128,7 @@ class TableWriter:
         self,
         rows: Iterable[Row],
         path: PathLike,
-        report: Report = raise_error,
+        report: OnProblem = raise_error,
         inputs: Iterable[PathLike] = (),
     ) -> None:
         if self.format in ("xlsx", "parquet", "sqlite"):

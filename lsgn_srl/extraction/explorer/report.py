@@ -15,7 +15,7 @@ from lsgn_srl.extraction.explorer.marks import marks
 from lsgn_srl.extraction.queries.counting import groupings
 from lsgn_srl.extraction.queries.fields import Field
 from lsgn_srl.extraction.queries.selection import Question, is_action
-from lsgn_srl.extraction.queries.tables import Tables
+from lsgn_srl.extraction.queries.tables import SavedTables
 from lsgn_srl.io.files import UTF_8
 
 #: Above this many events, those that no facet tells apart become one row, and examples are sampled.
@@ -47,7 +47,9 @@ style-src 'unsafe-inline'; script-src data: {digests}">
 <script id="events" type="text/plain">"""
 
 
-def _rows(tables: Tables, keys: Mapping[str, str], details: Mapping[str, str], total: int) -> str:
+def _rows(
+    tables: SavedTables, keys: Mapping[str, str], details: Mapping[str, str], total: int
+) -> str:
     """A query for the keys, the weight and then the details."""
     named = [f"{sql} AS c{number}" for number, sql in enumerate(keys.values())]
     if total <= MOST_EVENTS:
@@ -69,7 +71,7 @@ def _rows(tables: Tables, keys: Mapping[str, str], details: Mapping[str, str], t
 
 
 def _columns(
-    tables: Tables, keys: Mapping[str, str], shown: Sequence[str], total: int
+    tables: SavedTables, keys: Mapping[str, str], shown: Sequence[str], total: int
 ) -> dict[str, Any]:
     """A column is its distinct cells, and each row's place among them."""
     details = {name: tables.text(name) for name in (*shown, *_MARKED) if name not in keys}
@@ -97,12 +99,12 @@ def _command(question: Question) -> list[str]:
     return words + ["--actions-only"] * question.actions_only
 
 
-def _sizes(tables: Tables, field: Field) -> list[Any]:
+def _sizes(tables: SavedTables, field: Field) -> list[Any]:
     """All events of each group, whatever the report's own filters: rates are of these."""
     return tables.fetch(f"SELECT {field.sql(tables)}, count(*) FROM renamed GROUP BY ALL")
 
 
-def _data(tables: Tables, question: Question, by: Sequence[str]) -> dict[str, Any]:
+def _data(tables: SavedTables, question: Question, by: Sequence[str]) -> dict[str, Any]:
     fields = [field for field in groupings(tables, by).values() if str(field) not in _FACETS]
     keys = {name: tables.text(name) for name in _FACETS} | {str(f): f.sql(tables) for f in fields}
     about = [name for name in map(tables.named, _ABOUT) if name]
@@ -132,7 +134,7 @@ def _modules() -> str:
 
 
 def report(
-    tables: Tables, question: Question, by: Sequence[str], of: Sequence[str], top: int | None
+    tables: SavedTables, question: Question, by: Sequence[str], of: Sequence[str], top: int | None
 ) -> Iterator[str]:
     data = _data(tables, question, by) | {"parts": of, "top": top}
     modules, start = _modules(), 'import "report.js";'

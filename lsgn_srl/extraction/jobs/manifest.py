@@ -52,7 +52,7 @@ def _settings_of_format_2(text: str) -> dict[str, Any]:
 
 
 @dataclass(frozen=True)
-class Manifest:
+class PartsManifest:
     model: str
     #: As the file has them.
     settings: Mapping[str, Any] | str
@@ -63,7 +63,7 @@ class Manifest:
     format: int = FORMAT
 
     @classmethod
-    def read(cls, path: Path) -> "Manifest":
+    def read(cls, path: Path) -> "PartsManifest":
         fields = json.loads(path.read_bytes())
         if "format" not in fields:
             return cls(fields["model"], fields["settings"], format=1)

@@ -12,7 +12,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
-from lsgn_srl.extraction.jobs.manifest import FORMAT, Manifest
+from lsgn_srl.extraction.jobs.manifest import FORMAT, PartsManifest
 from lsgn_srl.extraction.jobs.tally import Tally
 from lsgn_srl.io import outputs
 from lsgn_srl.io.errors import SrlError
@@ -114,14 +114,14 @@ class PartedJob:
     def _manifest_path(self) -> Path:
         return self.folder / _WORK / "manifest.json"
 
-    def manifest(self) -> Manifest | None:
+    def manifest(self) -> PartsManifest | None:
         """What made the parts that are here."""
         is_ours = (self.folder / _WORK).exists()
         if not is_ours and self.folder.exists() and any(self.folder.iterdir()):
             raise SrlError(f"{self.folder}: holds other files; name a new or empty folder")
         if not any(self.folder.glob("part-*")):
             return None
-        found = Manifest.read(self._manifest_path)
+        found = PartsManifest.read(self._manifest_path)
         if found.format > FORMAT:
             raise SrlError(f"{self.folder}: its parts were made by a newer lsgn_srl; upgrade it")
         return found
@@ -145,7 +145,7 @@ class PartedJob:
     def stage(
         self,
         documents: Iterable[Document],
-        wanted: Manifest,
+        wanted: PartsManifest,
         splitter: Callable[[], Splitter],
         tally: Tally,
     ) -> int:

@@ -36,7 +36,7 @@ def _lesson(sentence: Sentence, reading: Reading) -> dict[str, Any]:
 
 
 @dataclass(frozen=True)
-class Tables:
+class TableTask:
     """Rows of events or of arguments."""
 
     maker: RowMaker
@@ -56,7 +56,7 @@ class Tables:
         table = {"format": self.writer.format, "bom": self.writer.bom}
         return rows | table | {"columns": list(self.writer.columns)}
 
-    def as_begun(self, settings: dict[str, Any]) -> "Tables":
+    def as_begun(self, settings: dict[str, Any]) -> "TableTask":
         """A folder's parts all have the same columns, so it goes without those that are new."""
         kept = [name for name in self.writer.columns if name not in self.maker.columns]
         begun = settings.get("columns", [])
@@ -65,7 +65,7 @@ class Tables:
             return self
         renamed = tuple(zip(begun[len(own) :], kept, strict=True))
         columns: Any = own | {old: self.writer.columns[new] for old, new in renamed}
-        return Tables(self.maker, replace(self.writer, columns=columns), renamed)
+        return TableTask(self.maker, replace(self.writer, columns=columns), renamed)
 
     def write(self, engine: Engine, documents: list[Document], path: Path, tally: Tally) -> None:
         rows = extract_rows(engine, self.maker, documents, tally)

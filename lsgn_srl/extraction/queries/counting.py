@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from lsgn_srl.extraction.events.event import Columns, Row
 from lsgn_srl.extraction.queries.fields import Field, listed
 from lsgn_srl.extraction.queries.selection import Question, as_list
-from lsgn_srl.extraction.queries.tables import Tables
+from lsgn_srl.extraction.queries.tables import SavedTables
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.io.files import UTF_8, PathLike
 
@@ -26,7 +26,7 @@ def chosen_parts(of: Iterable[str]) -> list[str]:
     return [part for part in PARTS if part in wanted]
 
 
-def groupings(tables: Tables, by: Iterable[str]) -> dict[str, Field]:
+def groupings(tables: SavedTables, by: Iterable[str]) -> dict[str, Field]:
     """By the names that their columns get."""
     if tables.kind != "events":
         raise SrlError("count takes what extract wrote without --rows arguments")
@@ -41,7 +41,7 @@ def groupings(tables: Tables, by: Iterable[str]) -> dict[str, Field]:
     return found
 
 
-def has_happened(tables: Tables) -> str:
+def has_happened(tables: SavedTables) -> str:
     """Or it is not known, as with nouns. A person may have edited any one of the three columns."""
     chance, negated = (
         f"{tables.text(name)}::{kind}"
@@ -51,7 +51,7 @@ def has_happened(tables: Tables) -> str:
     return f"{by_stance} AND coalesce({chance} >= 0.5, true)"
 
 
-def define_counts(tables: Tables, groups: Mapping[str, str], of: Sequence[str]) -> None:
+def define_counts(tables: SavedTables, groups: Mapping[str, str], of: Sequence[str]) -> None:
     """The table ``counts``. Spellings that differ in case or accents count as the commonest one."""
     tables.fetch("SET preserve_insertion_order = false")
     keys = ", ".join([*groups, *of])
@@ -97,7 +97,7 @@ def _with_log_odds(by_group: str, by_event: str) -> str:
 
 
 def counted(
-    tables: Tables, by: Iterable[str], of: Sequence[str], top: int | None
+    tables: SavedTables, by: Iterable[str], of: Sequence[str], top: int | None
 ) -> tuple[Columns, Iterator[Row]]:
     """Rows by group, and within one from the commonest down."""
     fields = groupings(tables, by)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from lsgn_srl.extraction.events.event import PLAIN
-from lsgn_srl.extraction.queries.tables import Tables
+from lsgn_srl.extraction.queries.tables import SavedTables
 from lsgn_srl.io.errors import SrlError
 
 _PERIODS = {
@@ -18,7 +18,7 @@ class Field(NamedTuple):
     period: str | None = None
 
     @classmethod
-    def named(cls, tables: Tables, text: str, *, users_first: bool = False) -> "Field | None":
+    def named(cls, tables: SavedTables, text: str, *, users_first: bool = False) -> "Field | None":
         if column := tables.named(text, users_first=users_first and text not in PLAIN):
             return cls(column)
         name, _, period = text.rpartition(":")
@@ -28,7 +28,7 @@ class Field(NamedTuple):
     def __str__(self) -> str:
         return f"{self.column}:{self.period}" if self.period else self.column
 
-    def sql(self, tables: Tables) -> str:
+    def sql(self, tables: SavedTables) -> str:
         cell = tables.text(self.column)
         if self.period is None:
             return cell
@@ -41,5 +41,5 @@ class Field(NamedTuple):
         return f"({value})"
 
 
-def listed(tables: Tables) -> str:
+def listed(tables: SavedTables) -> str:
     return f"the columns are {', '.join(tables.columns)}"

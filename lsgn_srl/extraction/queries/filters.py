@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from lsgn_srl.extraction.events.parties import PARTIES
 from lsgn_srl.extraction.queries.fields import Field, listed
-from lsgn_srl.extraction.queries.tables import Tables
+from lsgn_srl.extraction.queries.tables import SavedTables
 from lsgn_srl.io.errors import SrlError
 
 _OPERATOR = re.compile("(?=(!=|>=|<=|[=~<>]))")
@@ -33,7 +33,7 @@ class Filter(NamedTuple):
     operand: str
 
     @classmethod
-    def read(cls, tables: Tables, text: str) -> "Filter":
+    def read(cls, tables: SavedTables, text: str) -> "Filter":
         """A column's own name may hold an operator, so each one is tried."""
         for match in _OPERATOR.finditer(text):
             name, operand = text[: match.start()].strip(), text[match.end(1) :].strip()
@@ -52,7 +52,7 @@ class Filter(NamedTuple):
         found = _VALUE.findall(self.operand + ",")
         return [re.sub(r"\\([,\\])", r"\1", value.strip()) for value in found]
 
-    def _matches(self, tables: Tables, field: Field, values: Sequence[str]) -> str:
+    def _matches(self, tables: SavedTables, field: Field, values: Sequence[str]) -> str:
         cell = field.sql(tables)
         if self.operator == "~":
             return f"contains(coalesce(fold({cell}), ''), fold({tables.bound(values[0])}))"
@@ -65,7 +65,7 @@ class Filter(NamedTuple):
             f"list_contains({wanted}, coalesce(fold({cell}), '')) OR coalesce({among_parts}, false)"
         )
 
-    def _compares(self, tables: Tables, field: Field) -> str:
+    def _compares(self, tables: SavedTables, field: Field) -> str:
         """A date is compared as far as the filter gives it: all of 2021 is ``<=2021``."""
         cell, number, cases = field.sql(tables), _number(self.operand), []
         if number is not None:
@@ -83,15 +83,15 @@ class Filter(NamedTuple):
             raise SrlError(f"the filter {self.text!r} {fault}; {listed(tables)}")
         return f"coalesce(CASE {' '.join(cases)} END, false)"
 
-    def _any(self, tables: Tables, values: Sequence[str]) -> str:
+    def _any(self, tables: SavedTables, values: Sequence[str]) -> str:
         return " OR ".join(f"({self._matches(tables, field, values)})" for field in self.fields)
 
-    def sql(self, tables: Tables) -> str:
+    def sql(self, tables: SavedTables) -> str:
         if self.operator[0] in "<>":
             return f"({' OR '.join(self._compares(tables, field) for field in self.fields)})"
         return f"{'NOT ' if self.operator == '!=' else ''}({self._any(tables, self.values)})"
 
-    def warn_of_strangers(self, tables: Tables, view: str) -> None:
+    def warn_of_strangers(self, tables: SavedTables, view: str) -> None:
         for value in self.values if self.operator[0] not in "<>" else ():
             if value and not tables.fetch(
                 f"SELECT 1 FROM {view} WHERE {self._any(tables, [value])} LIMIT 1"
@@ -101,7 +101,7 @@ class Filter(NamedTuple):
                 tables.warn(f"the filter {self.text!r}: no row has {value!r}{hint}")
 
 
-def near_spellings(tables: Tables, view: str, cells: Sequence[str], value: str) -> str:
+def near_spellings(tables: SavedTables, view: str, cells: Sequence[str], value: str) -> str:
     """As the end of a warning."""
     known = f"SELECT unnest([{', '.join(cells)}]) AS cell FROM {view}"
     wanted = f"fold({tables.bound(value)})"

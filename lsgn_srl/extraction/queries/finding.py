@@ -7,11 +7,11 @@ from lsgn_srl.extraction.events.event import Row
 from lsgn_srl.extraction.events.kept import Instant
 from lsgn_srl.extraction.events.writers import quoted
 from lsgn_srl.extraction.queries.selection import Question, as_list
-from lsgn_srl.extraction.queries.tables import Tables
+from lsgn_srl.extraction.queries.tables import SavedTables
 from lsgn_srl.io.files import UTF_8, PathLike
 
 
-def found_rows(tables: Tables) -> Iterator[Row]:
+def found_rows(tables: SavedTables) -> Iterator[Row]:
     """In the order of the tables."""
     casts = {str: "::VARCHAR", Instant: "::TIMESTAMP"}  # DuckDB would need pytz for a time zone.
     selected = ", ".join(

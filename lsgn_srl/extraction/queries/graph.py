@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from lsgn_srl.extraction.queries.counting import PARTS, define_counts, groupings
-from lsgn_srl.extraction.queries.tables import Tables
+from lsgn_srl.extraction.queries.tables import SavedTables
 from lsgn_srl.io.safe_text import visible
 
 
@@ -12,7 +12,7 @@ def _for_xml(text: str | None) -> str:
     return re.sub("[\ufffe\uffff]", "", visible(text or ""))
 
 
-def graphml(tables: Tables, top: int | None) -> Iterator[str]:
+def graphml(tables: SavedTables, top: int | None) -> Iterator[str]:
     """An edge for each who, action and whom that happened, with its count as its weight.
 
     An id can hold no space, so a node has its name as its ``label``.

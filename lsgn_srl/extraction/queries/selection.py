@@ -10,7 +10,7 @@ from lsgn_srl.extraction.events.parties import NO_ACTIONS, PARTIES
 from lsgn_srl.extraction.events.writers import quoted
 from lsgn_srl.extraction.queries.filters import Filter, near_spellings
 from lsgn_srl.extraction.queries.sources import Warn
-from lsgn_srl.extraction.queries.tables import Tables, opened
+from lsgn_srl.extraction.queries.tables import SavedTables, opened
 from lsgn_srl.io.errors import SrlError, SrlWarning
 from lsgn_srl.io.files import UTF_8, PathLike
 
@@ -37,7 +37,7 @@ class Question:
     warn: Warn = field(default=_warn)
 
     @contextmanager
-    def opened(self) -> Iterator[Tables]:
+    def opened(self) -> Iterator[SavedTables]:
         """The view ``renamed`` has all events, and ``chosen`` those that pass."""
         aliases = read_aliases(self.aliases, self.encoding)
         with opened(self.paths, self.encoding, self.warn) as tables:
@@ -58,14 +58,14 @@ class Question:
             yield tables
 
 
-def is_action(tables: Tables) -> str:
+def is_action(tables: SavedTables) -> str:
     lemma = f"coalesce({tables.text('lemma')}, {tables.text('action')})"
     names = f"[{lemma}, coalesce({tables.text('roleset')}, '')]"
     is_verb = f"coalesce({tables.text('pos')}, 'verb') = 'verb'"
     return f"({is_verb} AND who NOT NULL AND NOT list_has_any({names}, {tables.bound(NO_ACTIONS)}))"
 
 
-def _rename(tables: Tables, aliases: Aliases) -> None:
+def _rename(tables: SavedTables, aliases: Aliases) -> None:
     if not aliases:
         tables.fetch("CREATE VIEW renamed AS FROM saved")
         return

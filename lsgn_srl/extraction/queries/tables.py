@@ -43,7 +43,7 @@ def _written_date(text: str, first: str) -> str:
     return str(read_date(text, _ORDERS[first]) or "")
 
 
-class Tables:
+class SavedTables:
     """The view ``saved`` has all their rows."""
 
     def __init__(self, connection: Any, found: Iterable[tuple[str, str]], warn: Warn) -> None:
@@ -107,7 +107,7 @@ class Tables:
 
 
 @contextmanager
-def opened(paths: Iterable[PathLike], encoding: str, warn: Warn) -> Iterator[Tables]:
+def opened(paths: Iterable[PathLike], encoding: str, warn: Warn) -> Iterator[SavedTables]:
     import duckdb
 
     found = table_files(paths)
@@ -117,7 +117,7 @@ def opened(paths: Iterable[PathLike], encoding: str, warn: Warn) -> Iterator[Tab
     ):
         try:
             connection.execute("SET enable_progress_bar = false; SET TimeZone = 'UTC'")
-            yield Tables(
+            yield SavedTables(
                 connection, sources(connection, found, encoding, Path(scratch), warn), warn
             )
         except duckdb.Error as error:

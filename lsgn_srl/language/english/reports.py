@@ -7,7 +7,7 @@ from lsgn_srl.language.english.clauses import RELATIVES, is_passive
 from lsgn_srl.language.english.complements import UNKNOWN, complements_of
 from lsgn_srl.language.english.lemmas import lemma_of
 from lsgn_srl.language.parsed import VERBS, Parsed
-from lsgn_srl.language.rules import Report
+from lsgn_srl.language.rules import Attribution
 from lsgn_srl.structures import Frame, Span, roles
 from lsgn_srl.structures.trees import head_of
 
@@ -72,7 +72,7 @@ def _speaker(parsed: Parsed, source: Span, cue: int) -> Span | None:
     return None if parsed.tags[head] in VERBS else source
 
 
-def _of_frame(parsed: Parsed, frame: Frame) -> Report | None:
+def _of_frame(parsed: Parsed, frame: Frame) -> Attribution | None:
     cue = frame.predicate
     lemma = (frame.lemma or lemma_of(parsed.lower[cue], "v")).partition("_")[0]
     if parsed.lower[max(0, cue - 1) : cue + 2] == ["you", "know", ","]:  # It only fills a pause.
@@ -100,10 +100,10 @@ def _of_frame(parsed: Parsed, frame: Frame) -> Report | None:
     source = by_number.get(0, [None])[0]
     if source is None and frame.pos != "noun" and not is_passive(parsed, frame):
         source = _subject(parsed, cue)
-    return Report(cue, source and _speaker(parsed, source, cue), tuple(content))
+    return Attribution(cue, source and _speaker(parsed, source, cue), tuple(content))
 
 
-def _according_to(parsed: Parsed) -> Iterator[Report]:
+def _according_to(parsed: Parsed) -> Iterator[Attribution]:
     """It holds for the clause that the phrase hangs on."""
     for cue in (w for w, word in enumerate(parsed.lower) if word == "according"):
         if parsed.word_at(cue + 1) != "to" or cue + 2 >= len(parsed.words):
@@ -115,10 +115,10 @@ def _according_to(parsed: Parsed) -> Iterator[Report]:
         # Without commas, "sorted according to size" names a rule and no source.
         if cue == 0 or parsed.lower[cue - 1] in (",", '"', "(", "-", "--", "that", "but", "and"):
             start = cue if parsed.word_at(cue - 1) == "that" else 0
-            yield Report(cue, source, (Span(start, cue), Span(source.end, len(parsed.words))))
+            yield Attribution(cue, source, (Span(start, cue), Span(source.end, len(parsed.words))))
 
 
-def find_reports(parsed: Parsed) -> list[Report]:
+def find_reports(parsed: Parsed) -> list[Attribution]:
     """A verb of saying that holds no statement has an empty content: it may open a quotation."""
     found = [*filter(None, (_of_frame(parsed, frame) for frame in parsed.sentence.frames))]
     return found + [*_according_to(parsed)] if "according" in parsed.lower else found

@@ -9,7 +9,7 @@ from lsgn_srl.language.english.reports import find_reports
 from lsgn_srl.language.english.rolesets import has_class
 from lsgn_srl.language.english.stance import Stances
 from lsgn_srl.language.parsed import Parsed
-from lsgn_srl.language.rules import Report, Rules
+from lsgn_srl.language.rules import Attribution, Rules
 from lsgn_srl.structures import Argument, Frame, Span, roles
 from lsgn_srl.structures.stance import Claim
 
@@ -94,7 +94,7 @@ class English(Rules):
         verb = min([frame.predicate, *(piece.start for piece in frame.verb)])
         return grammar.is_past(grammar.first_conjunct(grammar.clause_of(verb)))
 
-    def reports(self, parsed: Parsed) -> Sequence[Report]:
+    def reports(self, parsed: Parsed) -> Sequence[Attribution]:
         return find_reports(parsed)
 
     def is_empty_pronoun(self, parsed: Parsed, word: int) -> bool:
