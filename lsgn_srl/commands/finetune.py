@@ -17,7 +17,10 @@ from lsgn_srl.commands.options import (
     warn,
     whole,
 )
-from lsgn_srl.extraction.corrections.given import kind_of_corrections
+from lsgn_srl.extraction.corrections.edited_tables import from_table
+from lsgn_srl.extraction.corrections.saved import kind_of_corrections, with_removals
+from lsgn_srl.labelling.corrections import Corrected, from_sentences
+from lsgn_srl.labelling.engine import Engine
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -44,7 +47,15 @@ def run(options: argparse.Namespace) -> None:
     recipe = Recipe(
         options.model, role_rules=dict(options.map_roles), format=options.source_format, **settings
     )
-    is_partial = options.partial or (
-        not recipe.format and kind_of_corrections(recipe.train, recipe.encoding)
-    )
-    print((learn_corrections if is_partial else finetune)(recipe, options.folder, warn))
+    kind = None if recipe.format else kind_of_corrections(recipe.train, recipe.encoding)
+
+    def corrections(engine: Engine) -> list[Corrected]:
+        if kind == "table":
+            return from_table(engine, recipe.train, recipe.encoding)
+        found = from_sentences(engine, recipe.read(recipe.train))
+        return with_removals(found, recipe.train, recipe.encoding) if kind else found
+
+    if options.partial or kind:
+        print(learn_corrections(recipe, corrections, options.folder, warn))
+    else:
+        print(finetune(recipe, options.folder, warn))

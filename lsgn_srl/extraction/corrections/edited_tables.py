@@ -7,7 +7,7 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
-from lsgn_srl.extraction.corrections.given import Corrected, placed_records
+from lsgn_srl.extraction.corrections.saved import placed_records
 from lsgn_srl.extraction.entities.short_forms import SEPARATOR
 from lsgn_srl.extraction.events.event import CIRCUMSTANCES, NUMBERED
 from lsgn_srl.extraction.events.participants import column_of
@@ -15,6 +15,7 @@ from lsgn_srl.extraction.events.passage import Passage
 from lsgn_srl.extraction.events.rows import RowMaker
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.io.files import PathLike
+from lsgn_srl.labelling.corrections import Corrected
 from lsgn_srl.labelling.engine import Engine
 from lsgn_srl.language.english.clauses import full_modal
 from lsgn_srl.language.english.meanings import MODIFIERS

@@ -18,12 +18,11 @@ from lsgn_srl.language.english.words import THIRD_PERSON
 from lsgn_srl.language.parsed import Parsed
 from lsgn_srl.language.rules import Rules
 from lsgn_srl.structures import roles
+from lsgn_srl.structures.mentions import BUCKETS, PAIR_FEATURES, PAIR_VALUES
 from lsgn_srl.structures.names import PERSON
 
 #: How many earlier mentions a pronoun looks at.
 REACH = 60
-#: A mention's features are hashed to this many. A pair's have `PAIR_VALUES` values each.
-BUCKETS, PAIR_FEATURES, PAIR_VALUES = 2048, 10, 32
 # The probability that a name must reach to replace its pronoun.
 _SURE = 0.72
 _NEGLIGIBLE = 0.01

@@ -22,14 +22,12 @@ from torch import Tensor
 from tqdm import trange
 
 from lsgn_srl.bundled import locate, unpacked_model
-from lsgn_srl.extraction.corrections import given as corrections
-from lsgn_srl.extraction.corrections.edited_tables import from_table
-from lsgn_srl.extraction.corrections.given import Corrected
 from lsgn_srl.io import outputs
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.io.files import PathLike
 from lsgn_srl.io.tars import without_links
 from lsgn_srl.labelling.batching import group_by_length
+from lsgn_srl.labelling.corrections import Corrected
 from lsgn_srl.labelling.engine import Engine
 from lsgn_srl.labelling.export_format import read_manifest
 from lsgn_srl.labelling.onnx import OnnxBackend
@@ -87,14 +85,6 @@ class _Holding(Model):
             "loss": self.graph.loss(self.graph.score(tokens, examples), examples)
             + _HOLDING * change.sum()
         }
-
-
-def _read(recipe: Recipe, engine: Engine) -> list[Corrected]:
-    kind = None if recipe.format else corrections.kind_of_corrections(recipe.train, recipe.encoding)
-    if kind == "table":
-        return from_table(engine, recipe.train, recipe.encoding)
-    found = corrections.from_sentences(engine, recipe.read(recipe.train))
-    return corrections.with_removals(found, recipe.train, recipe.encoding) if kind else found
 
 
 def _learned(engine: Engine, corrected: Sequence[Corrected]) -> int:
@@ -178,8 +168,13 @@ def _users_engine(loaded: Loaded, archive: PathLike | None) -> Engine:
         return Engine(OnnxBackend(plain, manifest, Settings(archive)), Settings())
 
 
-def learn_corrections(recipe: Recipe, folder: PathLike, report: Callable[[str], None]) -> Path:
-    """Returns the new archive."""
+def learn_corrections(
+    recipe: Recipe,
+    read: Callable[[Engine], Sequence[Corrected]],
+    folder: PathLike,
+    report: Callable[[str], None],
+) -> Path:
+    """``read`` sets the corrections against the model's own answers. Returns the new archive."""
     if Path(folder).exists() and not (Path(folder).is_dir() and not any(Path(folder).iterdir())):
         raise SrlError(f"{folder}: already exists; name a new or empty folder")
     loaded = load_archive(recipe.archive, device=recipe.device, encoder=recipe.encoder)
@@ -188,7 +183,7 @@ def learn_corrections(recipe: Recipe, folder: PathLike, report: Callable[[str], 
     random.seed(recipe.seed)
     torch.manual_seed(recipe.seed)
     engine = _users_engine(loaded, recipe.archive)
-    given = _read(recipe, engine)
+    given = read(engine)
     wrong, held = [], []
     for item in given:
         holds = item.holds_in(item.sentence.frames)

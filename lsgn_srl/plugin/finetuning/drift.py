@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from lsgn_srl import bundled
-from lsgn_srl.extraction.corrections.given import changed_share
+from lsgn_srl.labelling.corrections import changed_share
 from lsgn_srl.labelling.engine import Engine
 from lsgn_srl.labelling.settings import Settings
 from lsgn_srl.language.splitter import Splitter

@@ -11,7 +11,7 @@ from allennlp.models import Model
 from allennlp.training.metrics import Average
 from torch import Tensor, nn
 
-from lsgn_srl.extraction.entities.pronouns import BUCKETS, PAIR_FEATURES, PAIR_VALUES
+from lsgn_srl.structures.mentions import BUCKETS, PAIR_FEATURES, PAIR_VALUES
 
 _HIDDEN = -1e4
 

@@ -9,7 +9,7 @@ import lsgn_srl
 from lsgn_srl import SrlError, formats
 from lsgn_srl.bundled import ENGLISH
 from lsgn_srl.extraction.corrections.edited_tables import from_table
-from lsgn_srl.extraction.corrections.given import changed_share
+from lsgn_srl.labelling.corrections import changed_share
 from tests.support import EXPORT_2, GOLD, TAGGER, json_lines, spans
 
 TEXT = "Lena sold the boat. The café, Omar said, closed early. Ida gave up in May."
