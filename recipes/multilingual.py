@@ -15,7 +15,8 @@ from recipes.steps import add_folders, released
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    options = add_folders(argparse.ArgumentParser(description=__doc__)).parse_args(arguments)
+    parser = add_folders(argparse.ArgumentParser(description=__doc__), "0d5282e")
+    options = parser.parse_args(arguments)
     start, model = released("multilingual", options), options.work / "model"
     if not model.exists():
         with outputs.scratch_beside(model) as scratch:

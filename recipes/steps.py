@@ -7,23 +7,26 @@ import shutil
 import subprocess
 import sys
 import tarfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
 
 import lsgn_srl
-from lsgn_srl import bundled
+from lsgn_srl import bundled, formats
 from lsgn_srl.formats import ewt
 from lsgn_srl.formats.corpus import read_sentences
 from lsgn_srl.io import files, outputs
 from lsgn_srl.labelling.export_format import PRONOUNS_NAME
 from recipes import pronouns
-from recipes.denials import write_denials
+from recipes.copies import write_copies
+from recipes.implicatives import write_implicatives
 
 #: The commit whose models are the start of today's.
-RELEASE = "0d5282e"
+RELEASE = "9aa6c53"
 _CONFIGS = Path(__file__).with_name("configs")
 _CLONE = Path(__file__).parents[1]
-_DENIALS = 6_000
+_IMPLICATIVES, _COPIES = 2_000, 6_000
 _REHEARSED_LINES = 20
 
 
@@ -33,10 +36,26 @@ def _unpack(archive: Path, folder: Path) -> None:
         (scratch / "unpacked").rename(folder)
 
 
-def add_folders(parser: argparse.ArgumentParser) -> argparse.ArgumentParser:
+def _write_mean(archives: Sequence[Path], folder: Path) -> None:
+    """An unpacked archive with the mean of their weights (Wortsman et al. 2022)."""
+    import torch
+
+    states = [torch.load(one.with_name("best.th"), map_location="cpu") for one in archives]
+    mean = {
+        key: torch.stack([state[key] for state in states]).double().mean(0).to(first.dtype)
+        for key, first in states[0].items()
+    }
+    with outputs.scratch_beside(folder) as scratch:
+        _unpack(archives[0], scratch / "mean")
+        torch.save(mean, scratch / "mean/weights.th")
+        (scratch / "mean").rename(folder)
+
+
+def add_folders(parser: argparse.ArgumentParser, commit: str) -> argparse.ArgumentParser:
     add = parser.add_argument
     add("work", type=Path, help="a folder for every step; the model ends up in its folder `model`")
-    add("--release", type=Path, help=f"lsgn_srl/bundled at {RELEASE} (default: from git)")
+    add("--release", type=Path, help=f"lsgn_srl/bundled at {commit} (default: from git)")
+    parser.set_defaults(commit=commit)
     return parser
 
 
@@ -47,61 +66,63 @@ def released(model: str, options: argparse.Namespace) -> Path:
     if not options.release and not folder.exists():
         with outputs.scratch_beside(folder) as scratch:
             archive = scratch / "release.tar"
-            command = ["git", "archive", f"{RELEASE}:lsgn_srl/bundled", "-o", str(archive)]
+            command = ["git", "archive", f"{options.commit}:lsgn_srl/bundled", "-o", str(archive)]
             subprocess.run(command, cwd=_CLONE, check=True)
             _unpack(archive, folder)
     return folder / bundled.NAMED[model].name
 
 
-def _options(description: str | None, arguments: Sequence[str] | None) -> argparse.Namespace:
-    parser = add_folders(argparse.ArgumentParser(description=description))
+def parser_of(description: str | None) -> argparse.ArgumentParser:
+    parser = add_folders(argparse.ArgumentParser(description=description), RELEASE)
     add = parser.add_argument
-    add("--text", required=True, help="unlabelled English, one sentence a line")
-    add("--names", required=True, help="sentences with BIO tags for their names")
-    add("--coreference", nargs=2, metavar=("TRAIN", "DEV"), help="for the scorer of pronouns")
+    both: Any = {"nargs": 2, "metavar": ("TRAIN", "DEV"), "type": os.path.abspath}
+    add("--names", required=True, help="sentences with BIO tags for their names", **both)
+    add("--claims", required=True, help="sentences with their claims", **both)
+    add("--coreference", help="for the scorer of pronouns", **both)
     add("--propbank", default=ewt.PROPBANK_URL, help="as for `lsgn-srl prepare-ewt`")
     add("--ud", default=ewt.UD_URL, help="the same")
     add("--ratings", default=ewt.RATINGS_URL, help="the same")
-    add("--teacher", default="accurate", help="the model that labels the text (default: accurate)")
+    add("--device", choices=("cpu", "cuda"), default="cpu")
     add("--bfloat16", action="store_true", help="faster on a CPU that has such instructions")
     add("--threads", type=int, default=os.cpu_count())
-    add("--rehearse", action="store_true", help="one epoch, and a few lines of the text")
-    return parser.parse_args(arguments)
+    add("--overrides", type=json.loads, default={}, help="of the config, as for `allennlp train`")
+    add("--rehearse", action="store_true", help="a few batches, and a few lines of the text")
+    return parser
 
 
 class Recipe:
-    def __init__(self, description: str | None, arguments: Sequence[str] | None = None) -> None:
-        self.options = _options(description, arguments)
+    def __init__(self, options: argparse.Namespace) -> None:
+        self.options = options
         self.work: Path = self.options.work.resolve()
         self.work.mkdir(parents=True, exist_ok=True)
 
-    def _made(self, name: str, make: Callable[[Path], object]) -> Path:
+    def made(self, name: str, make: Callable[[Path], object]) -> Path:
         if not (path := self.work / name).exists():
             print(f"making {path}", flush=True)
             make(path)
         return path
 
-    def _run(self, *arguments: object, **settings: object) -> None:
+    def run(self, *arguments: object, **settings: object) -> None:
         """A command of its own process, which gives its memory back."""
-        settings["OMP_NUM_THREADS"] = self.options.threads
+        settings.setdefault("OMP_NUM_THREADS", self.options.threads)
         subprocess.run(
             [sys.executable, "-m", "lsgn_srl", *map(str, arguments)],
             env=os.environ | {name: str(value) for name, value in settings.items()},
             check=True,
         )
 
-    def _count(self, lines: int) -> int:
+    def count(self, lines: int) -> int:
         return _REHEARSED_LINES if self.options.rehearse else lines
 
     def corpus(self) -> Path:
         sources = {name: getattr(self.options, name) for name in ("propbank", "ud", "ratings")}
-        last = self._made(
+        last = self.made(
             "ewt/dev.conllu", lambda p: ewt.prepare(p.parent, splits=["train", "dev"], **sources)
         )
         return last.parent
 
     def unpacked(self, archive: Path, name: str) -> Path:
-        return self._made(name, lambda folder: _unpack(archive, folder))
+        return self.made(name, lambda folder: _unpack(archive, folder))
 
     def start(self, model: str) -> Path:
         """A released model's whole weights and vocabulary."""
@@ -109,80 +130,104 @@ class Recipe:
 
     def packed(self, name: str, *command: object) -> Path:
         """What `lsgn-srl bundle` or `lsgn-srl export` writes."""
-        return self._made(f"{name}.tar.gz", lambda path: self._run(*command, "-o", path))
+        return self.made(f"{name}.tar.gz", lambda path: self.run(*command, "-o", path))
 
-    def denials(self) -> Path:
-        def make(path: Path) -> None:
-            parser = released("fast", self.options)
-            engine = lsgn_srl.load(parser, threads=self.options.threads).engine
-            treebank = list(read_sentences(self.corpus() / "train.conllu", "conllu", files.UTF_8))
-            lines = [line.text for line in files.read_lines(self.options.text)]
-            write_denials(engine, treebank, lines, self._count(_DENIALS), path)
+    def side_by_side(self, step: Callable[[Any], Path], items: Iterable[Any]) -> list[Path]:
+        """On a GPU, several processes keep it busy. On a CPU they take turns."""
+        with ThreadPoolExecutor(
+            self.options.threads if self.options.device == "cuda" else 1
+        ) as pool:
+            return list(pool.map(step, items))
 
-        return self._made("denials.conllu", make)
+    def implicatives(self) -> Path:
+        treebank = read_sentences(self.corpus() / "train.conllu", "conllu", files.UTF_8)
+        count = self.count(_IMPLICATIVES)
+        return self.made("implicatives.jsonl", lambda p: write_implicatives(treebank, count, p))
 
-    def taught(self, lines: int) -> Path:
-        """`teach` goes on by itself from the parts that it has."""
-        teacher = self.packed("teacher", "export", self.options.teacher, "--precision", "int8")
-        choice = (
-            "--lines",
-            self._count(lines),
-            "--model",
-            teacher,
-            "--threads",
-            self.options.threads,
-        )
-        self._run("teach", self.options.text, *choice, "-o", self.work / "taught")
-        return self.work / "taught"
+    def copies(self) -> Path:
+        gold, count = formats.read(self.corpus() / "train.gold_conll"), self.count(_COPIES)
+        return self.made("copies.jsonl", lambda path: write_copies(list(gold), count, path))
 
-    def _train(self, name: str, config: Path, **settings: object) -> Path:
+    def _train(
+        self, name: str, config: Path, overrides: Mapping[str, Any], **settings: object
+    ) -> Path:
         def make(archive: Path) -> None:
             mode = "--recover" if any(archive.parent.glob("training_state_*")) else "--force"
-            overrides = json.dumps({"trainer.num_epochs": 1} if self.options.rehearse else {})
-            flags = "-s", archive.parent, mode, "-o", overrides, "--file-friendly-logging"
-            self._run("train", config, *flags, **settings)
+            short = {"trainer.num_epochs": 1, "data_loader.batches_per_epoch": 2}
+            changes = json.dumps({**overrides, **(short if self.options.rehearse else {})})
+            flags = "-s", archive.parent, mode, "-o", changes, "--file-friendly-logging"
+            self.run("train", config, *flags, **settings)
             (archive.parent / "finished").touch()
 
         # A run that is interrupted leaves an archive too.
-        finished = self._made(f"{name}/finished", lambda p: make(p.with_name("model.tar.gz")))
+        finished = self.made(f"{name}/finished", lambda p: make(p.with_name("model.tar.gz")))
         return finished.with_name("model.tar.gz")
 
-    def trained(self, config: str, **settings: object) -> Path:
-        return self._train(
-            f"{config}_run",
-            _CONFIGS / f"{config}.jsonnet",
-            SRL_TRAIN=self.corpus() / "train.gold_conll",
-            SRL_DEV=self.corpus() / "dev.gold_conll",
-            SRL_TREES=self.corpus() / "train.conllu",
-            SRL_NAMES=self.options.names,
-            SRL_DENIALS=self.denials(),
-            SRL_BFLOAT16="yes" if self.options.bfloat16 else "no",
-            **settings,
-        )
+    def trained(self, config: str, runs: int, **settings: object) -> Path:
+        """The mean of the weights of some runs, which start alike and see the data in other orders."""
+        settings |= {
+            "SRL_TRAIN": self.corpus() / "train.gold_conll",
+            "SRL_DEV": self.corpus() / "dev.gold_conll",
+            "SRL_CORPUS": self.corpus(),
+            **dict(zip(("SRL_NAMES", "SRL_NAMES_DEV"), self.options.names, strict=True)),
+            **dict(zip(("SRL_CLAIMS", "SRL_CLAIMS_DEV"), self.options.claims, strict=True)),
+            "SRL_IMPLICATIVES": self.implicatives(),
+            "SRL_COPIES": self.copies(),
+            "SRL_DEVICE": self.options.device,
+            "SRL_BFLOAT16": "yes" if self.options.bfloat16 else "no",
+            "OMP_NUM_THREADS": 1 if self.options.device == "cuda" else self.options.threads,
+        }
+
+        def train(run: int) -> Path:
+            path, overrides = _CONFIGS / f"{config}.jsonnet", self.options.overrides
+            return self._train(f"run_{run}", path, overrides, SRL_RUN=run, **settings)
+
+        def make(mean: Path) -> None:
+            _write_mean(self.side_by_side(train, range(1 if self.options.rehearse else runs)), mean)
+
+        return self.made("mean", make)
+
+    def for_labelling(self, trained: Path, settings: Mapping[str, Any]) -> Path:
+        """A copy with the settings that act only at prediction, and without this machine's paths."""
+
+        def make(folder: Path) -> None:
+            config = json.loads((trained / "config.json").read_text())
+            config["model"] |= settings
+            config["model"].pop("initializer", None)
+            for name in "dataset_reader", "validation_dataset_reader":
+                for setting in "annotations", "shard_by_file":
+                    config[name].pop(setting, None)
+            config["data_loader"] = {
+                key: config["data_loader"][key] for key in ("type", "batch_sampler")
+            }
+            for name in "cuda_device", "use_amp":
+                config["trainer"].pop(name, None)
+            for embedder in config["model"]["text_field_embedder"]["token_embedders"].values():
+                embedder.pop("train_in_bfloat16", None)
+            with outputs.scratch_beside(folder) as scratch:
+                shutil.copytree(trained, scratch / "copy")
+                (scratch / "copy/config.json").write_text(json.dumps(config, indent=2) + "\n")
+                (scratch / "copy").rename(folder)
+
+        return self.made("for_labelling", make)
+
+    def require_coreference(self) -> None:
+        """The steps before this want a GPU, and those after it do not."""
+        if not self.options.coreference:
+            sys.exit("the model is trained; to go on to its scorer of pronouns, give --coreference")
 
     def pronoun_scorer(self, export: Path, vector_dim: int) -> Path:
-        if not self.options.coreference:
-            sys.exit("the scorer of pronouns needs --coreference")
         train, dev = self.work / "mentions/train", self.work / "mentions/dev"
         engine = lsgn_srl.load(export, threads=self.options.threads).engine
         for documents, folder in zip(self.options.coreference, (train, dev), strict=True):
             pronouns.write_mentions(engine, documents, folder)
         config = bundled.CONFIGS / "pronouns/english.jsonnet"
         archive = self._train(
-            "pronouns_run", config, SRL_TRAIN=train, SRL_DEV=dev, SRL_VECTOR_DIM=vector_dim
+            "pronouns_run", config, {}, SRL_TRAIN=train, SRL_DEV=dev, SRL_VECTOR_DIM=vector_dim
         )
-        return self._made(PRONOUNS_NAME, lambda path: pronouns.export(archive, dev, path))
+        return self.made(PRONOUNS_NAME, lambda path: pronouns.export(archive, dev, path))
 
-    def ship(self, archive: Path, pronoun_scorer: Path | None = None) -> None:
-        """Its config loses what concerns this machine alone."""
+    def ship(self, archive: Path, pronoun_scorer: Path) -> None:
         folder = self.unpacked(archive, "model")
-        config = json.loads((folder / "config.json").read_text())
-        for name in ("trees", "names"):
-            config["dataset_reader"].pop(name, None)
-        for embedder in config["model"]["text_field_embedder"]["token_embedders"].values():
-            embedder.pop("train_in_bfloat16", None)
-        with outputs.writing(folder / "config.json") as stream:
-            stream.write(json.dumps(config, indent=2) + "\n")
-        if pronoun_scorer is not None:
-            shutil.copy(pronoun_scorer, folder / PRONOUNS_NAME)
+        shutil.copy(pronoun_scorer, folder / PRONOUNS_NAME)
         print(f"{folder} is the model")

@@ -89,7 +89,7 @@ def shrink(node, encoder):
             node["hidden_size"] = 6
         if node.get("type") == "lsgn_span_graph":
             node["hidden_dim"] = 6
-        if "imitation_loss_weight" in node:
+        if node.get("type") == "imitation":
             node["teacher_dim"] = ENCODER_SIZE
         if node.get("input_size") == 768 + 100:
             node["input_size"] = ENCODER_SIZE + 100

@@ -40,7 +40,7 @@ def word_shapes(batch: Sequence[Sequence[str]]) -> NDArray[numpy.int64]:
 def decode_names(probabilities: NDArray[Any], lengths: Sequence[int]) -> list[tuple[Name, ...]]:
     """Edges are chosen whatever the kind, and then each name's kind by all of its words.
 
-    ``probabilities`` is (batch, length, labels), in the order of `names.to_labels`.
+    ``probabilities`` is (batch, length, labels), in the order of `own_columns.NAMES`.
     """
     opening, inside = probabilities[..., 1::2], probabilities[..., 2::2]
     is_word = numpy.arange(probabilities.shape[1]) < numpy.array(lengths)[:, None]

@@ -11,6 +11,7 @@ from lsgn_srl.io.files import Line
 from lsgn_srl.structures import Argument, Frame, Sentence, Span, bio, pairs, roles, trees, vectors
 from lsgn_srl.structures.names import KINDS
 from lsgn_srl.structures.sentence import Name, spaced_offsets, split_roleset
+from lsgn_srl.structures.stance import STANCES, Claim
 
 OnError = Callable[[SrlError], None] | None
 # What `lsgn-srl teach` adds to an answer.
@@ -59,6 +60,12 @@ def _frame(sentence: Sentence, offsets: Sequence[Span], frame: Frame) -> dict[st
             fields["gloss"] = frame.gloss
     if frame.happened is not None:
         fields["happened"] = round(frame.happened, 4)
+    if claim := frame.claim:
+        fields["stance"] = claim.stance
+        if claim.doer is not None:
+            fields["doer"] = claim.doer
+        if claim.source is not None:
+            fields["source"] = claim.source
     if frame.approximate:
         fields["approximate"] = True
     tags, tagged = bio.tags_and_pieces(frame, len(sentence.words))
@@ -75,7 +82,21 @@ def to_answer(sentence: Sentence) -> dict[str, Any]:
     answer["verbs"] = [_frame(sentence, offsets, frame) for frame in sentence.frames]
     if sentence.names is not None:
         answer["names"] = [name._asdict() for name in sentence.names]
+    if sentence.columns:
+        answer["columns"] = {name: list(cells) for name, cells in sentence.columns.items()}
     return answer
+
+
+def _read_claim(record: dict[str, Any], length: int) -> Claim | None:
+    if "stance" not in record:
+        return None
+    stance = optional_field(record, "stance", str)
+    if stance not in (*STANCES, None):
+        raise SrlError(f'"stance" is one of {", ".join(STANCES)}, not {stance!r}')
+    doer, source = (optional_field(record, name, int) for name in ("doer", "source"))
+    if not all(word is None or 0 <= word < length for word in (doer, source)):
+        raise SrlError(f'"doer" and "source" must be indices of the {length} words')
+    return Claim(stance, doer, source)
 
 
 def _read_frame(record: dict[str, Any], words: Sequence[str]) -> Frame:
@@ -113,6 +134,7 @@ def _read_frame(record: dict[str, Any], words: Sequence[str]) -> Frame:
         pos=optional_field(record, "pos", str),
         gloss=optional_field(record, "gloss", str),
         happened=optional_field(record, "happened", float),
+        claim=_read_claim(record, len(words)),
         **(split_roleset(roleset) if roleset else {}),
     )
     if tags is not None and "arguments" in record and not are_tags_stale:
@@ -149,7 +171,8 @@ def _read_sentence(record: dict[str, Any], origin: str) -> Sentence:
     limits.TOKENS.check(len(words))
     offsets = optional_field(record, "offsets", list[tuple[int, int]])
     layers = {name: optional_field(record, name, list[str]) for name in _TAUGHT_LAYERS}
-    for name, column in ("offsets", offsets), *layers.items():
+    columns = optional_field(record, "columns", dict[str, list]) or {}
+    for name, column in ("offsets", offsets), *layers.items(), *columns.items():
         if column is not None and len(column) != len(words):
             raise SrlError(f'{len(words)} "words" but {len(column)} "{name}"')
     frames = (_read_frame(item, words) for item in field(record, "verbs", list[dict]))
@@ -161,6 +184,7 @@ def _read_sentence(record: dict[str, Any], origin: str) -> Sentence:
         id=record.get("id"),
         origin=origin,
         names=_read_names(record, len(words)),
+        columns=columns,
     )
 
 

@@ -11,14 +11,13 @@ from lsgn_srl.formats.json_values import field, records
 from lsgn_srl.io import files
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.io.files import Line, PathLike
-from lsgn_srl.structures import Sentence, names, trees
+from lsgn_srl.structures import Sentence, names
 
 
 def _sentence(words: list[str], tags: list[str], line: Line) -> Sentence:
     if len(words) != len(tags):
         raise SrlError(f'{len(words)} "words" but {len(tags)} "names"')
-    layers = {trees.UNFRAMED: (trees.YES,) * len(words)}
-    return Sentence(tuple(words), layers=layers, names=names.from_tags(tags), origin=line.place)
+    return Sentence(tuple(words), names=names.from_tags(tags), origin=line.place)
 
 
 def _from_json(lines: Iterable[Line]) -> Iterator[Sentence]:

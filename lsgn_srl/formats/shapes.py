@@ -40,6 +40,9 @@ class Frame(_Frame, total=False):
     pos: Optional[str]
     gloss: Optional[str]
     happened: Optional[float]
+    stance: Optional[str]
+    doer: Optional[int]
+    source: Optional[int]
     approximate: Optional[bool]
 
 
@@ -55,6 +58,7 @@ class Name(TypedDict):
 
 class _Named(_Answer, total=False):
     names: list[Name]
+    columns: dict[str, list[Any]]
 
 
 class Sentence(_Named):

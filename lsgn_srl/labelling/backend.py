@@ -14,6 +14,8 @@ class Backend(Protocol):
     needs_predicates: bool
     #: Whether frames have a ``pos``.
     gives_word_classes: bool
+    #: Whether they have a ``claim``.
+    gives_claims: bool
     #: The spaCy language that the model was trained for.
     language: str
     #: The cost of a batch that suits the device; see `batching.cost`.

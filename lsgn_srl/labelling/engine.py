@@ -111,7 +111,7 @@ class Engine:
         frames = self.trusted(reading.frames, language)
         if self.only or self.settings.hide_empty:
             frames = tuple(filter(self._shows, frames))
-        return example.sentence.with_labels(frames, reading.names)
+        return example.sentence.with_labels(frames, reading.names, reading.further_columns)
 
     def label(self, examples: Sequence[Example]) -> list[Sentence]:
         return list(map(self.shown, examples, self.read(examples)))

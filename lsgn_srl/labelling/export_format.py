@@ -4,8 +4,9 @@ An export is a whole, compact archive with two additions: a manifest, and an ONN
 precision. The graphs hold no weights, but point into the archive's ``weights.safetensors``.
 An int8 export whose weights use all eight bits also has a tiny graph that tests the CPU's products.
 
-Formats 2 and 3 add settings that have defaults, inputs that a graph is given only if it has them,
-and outputs that the decoder takes where it finds them. So earlier formats are read as they are.
+Each format adds settings that have defaults, inputs that a graph is given only if it has them, and
+outputs that the decoder takes where it finds them. Format 4 lists the heads' columns, where earlier
+ones had a flag for trees and one for names.
 """
 
 import json
@@ -16,8 +17,10 @@ from typing import Any
 from lsgn_srl.decoding.span_graph.inputs import GraphSettings
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.labelling.word_pieces import PieceSettings
+from lsgn_srl.structures import own_columns
+from lsgn_srl.structures.columns import Column
 
-EXPORT_FORMAT = 3
+EXPORT_FORMAT = 4
 MANIFEST_NAME = "export.json"
 TOKENIZER_NAME = "encoder/tokenizer.json"
 #: It answers whether this CPU overflows when it multiplies unsigned bytes by signed ones.
@@ -52,6 +55,19 @@ class Manifest:
         (folder / MANIFEST_NAME).write_text(json.dumps(fields) + "\n", encoding="utf-8")
 
 
+def _graph(fields: dict[str, Any]) -> GraphSettings:
+    if "columns" in fields:
+        columns = [Column(**one | {"labels": tuple(one["labels"])}) for one in fields["columns"]]
+    else:
+        columns = (
+            [own_columns.PARENTS, own_columns.RELATIONS, own_columns.TAGS]
+            if fields.pop("trees", False)
+            else []
+        )
+        columns += [own_columns.NAMES] if fields.pop("names", False) else []
+    return GraphSettings(**fields | {"columns": tuple(columns)})
+
+
 def read_manifest(folder: Path, shown: str) -> Manifest | None:
     """``None`` for an archive that is no export."""
     if not (folder / MANIFEST_NAME).exists():
@@ -59,7 +75,7 @@ def read_manifest(folder: Path, shown: str) -> Manifest | None:
     try:
         fields = json.loads((folder / MANIFEST_NAME).read_bytes())
         if (version := fields["format"]) <= EXPORT_FORMAT:
-            pieces, graph = PieceSettings(**fields["pieces"]), GraphSettings(**fields["graph"])
+            pieces, graph = PieceSettings(**fields["pieces"]), _graph(fields["graph"])
             return Manifest(fields["precisions"], fields["language"], pieces, graph)
     except (ValueError, LookupError, TypeError) as error:
         raise SrlError(f"{shown}: its {MANIFEST_NAME} is damaged ({error})") from None

@@ -65,6 +65,7 @@ class OnnxBackend:
         self._graph = replace(manifest.graph, **graph_overrides(settings.decoding))
         self.needs_predicates = self._graph.gold_predicates
         self.gives_word_classes = self._graph.gives_word_classes
+        self.gives_claims = self._graph.gives_claims
         self.language, self.longest_stretch = manifest.language, self._graph.longest_stretch
         self.pronoun_scorer = read_pronoun_scorer(folder)
         precision = settings.precision or manifest.precisions[0]

@@ -6,12 +6,13 @@ shorter than a stretch, so little is lost that the whole sentence would have giv
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy
 
 from lsgn_srl.labelling.word_pieces import overlapping
 from lsgn_srl.structures import Argument, Frame, Sentence
+from lsgn_srl.structures.columns import POINTER, Cells, Column
 from lsgn_srl.structures.example import Example
 from lsgn_srl.structures.reading import Reading
 from lsgn_srl.structures.sentence import Name
@@ -56,8 +57,23 @@ def _moved(frame: Frame, shift: int) -> Frame:
             for piece in pieces
         )
 
-    pieces = moved(frame.arguments), moved(frame.verb)
-    return replace(frame, predicate=frame.predicate + shift, arguments=pieces[0], verb=pieces[1])
+    return replace(
+        frame,
+        predicate=frame.predicate + shift,
+        arguments=moved(frame.arguments),
+        verb=moved(frame.verb),
+        claim=frame.claim and frame.claim.moved(lambda word: word + shift),
+    )
+
+
+def _joined_cells(column: Column, stretches: Sequence[Stretch], parts: Sequence[Reading]) -> Cells:
+    joined: list[Any] = []
+    for (_, start, owned), found in zip(stretches, parts, strict=True):
+        cells = found.columns[column][owned]
+        joined += (
+            [c if c is None else c + start for c in cells] if column.kind == POINTER else cells
+        )
+    return joined
 
 
 def join(stretches: Sequence[Stretch], readings: Sequence[Reading]) -> Reading:
@@ -86,4 +102,5 @@ def join(stretches: Sequence[Stretch], readings: Sequence[Reading]) -> Reading:
         tree if tree.tags else None,
         numpy.concatenate(vectors) if vectors else None,
         None if readings[0].names is None else tuple(names),
+        columns={c: _joined_cells(c, stretches, readings) for c in readings[0].columns},
     )

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from lsgn_srl.language.parsed import Parsed
 from lsgn_srl.structures import Argument, Frame, Span, roles
-from lsgn_srl.structures.stance import Claim
+from lsgn_srl.structures.stance import RuledClaim
 
 
 class Attribution(NamedTuple):
@@ -146,7 +146,7 @@ class Rules:
         """Whether the words say neither that it happened nor that it did not."""
         return False
 
-    def claim(self, parsed: Parsed, frame: Frame) -> Claim | None:
+    def claim(self, parsed: Parsed, frame: Frame) -> RuledClaim | None:
         """How the clause of this frame is put, where the rules can say."""
         return None
 

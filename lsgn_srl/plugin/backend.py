@@ -15,7 +15,6 @@ from lsgn_srl.labelling.memory import room_for
 from lsgn_srl.labelling.settings import Settings
 from lsgn_srl.plugin.archives.loading import load_folder
 from lsgn_srl.plugin.dataset_readers.readers import CorpusReader
-from lsgn_srl.plugin.dataset_readers.transformer_indexer import TransformerIndexer
 from lsgn_srl.plugin.models.base import SrlModel
 from lsgn_srl.plugin.modules.adapters import merge_adapters
 from lsgn_srl.plugin.modules.int8_layers import quantize
@@ -30,7 +29,7 @@ _CPU_TOKENS, _GPU_TOKENS = 1_000, 16_000
 class TorchBackend:
     def __init__(self, model: SrlModel, reader: CorpusReader, half: bool = False) -> None:
         self.model, self.reader, self._half = model, reader, half
-        self.pronoun_scorer = model.pronoun_scorer
+        self.pronoun_scorer, self.gives_claims = model.pronoun_scorer, model.gives_claims
         self.needs_predicates = model.needs_predicates
         self.gives_word_classes, self.language = model.gives_word_classes, reader.language
         self.batch_tokens = _CPU_TOKENS if model.device.type == "cpu" else _GPU_TOKENS
@@ -61,24 +60,27 @@ class TorchBackend:
         return TorchBackend, (self.model, self.reader, self._half)
 
     def prepare(self, examples: Sequence[Example]) -> dict[str, Any]:
-        """A lone transformer takes the arrays that an export does, with no `Instance` between."""
-        indexers = self.reader.token_indexers
-        if [type(indexer) for indexer in indexers.values()] != [TransformerIndexer]:
+        """The batch's fields, but for the examples themselves.
+
+        A lone transformer takes the arrays that an export does, with no `Instance` between.
+        """
+        if not self.reader.has_only_word_pieces:
             with self._tokenizing:
-                tokens = self.reader.batch(examples, self.model.vocab).get("tokens", {})
-            return move_to_device(tokens, self.model.device)
-        [(name, indexer)] = indexers.items()
+                fields = self.reader.batch(examples, self.model.vocab)
+            del fields["examples"]
+            return {"tokens": {}} | move_to_device(fields, self.model.device)
+        [(name, indexer)] = self.reader.token_indexers.items()
         with self._tokenizing:
             arrays = indexer.word_pieces.arrays([example.sentence.words for example in examples])
         pieces = torch.from_numpy(arrays.pop("pieces"))  # They stay on the host: see `Layout.of`.
-        return {name: {"pieces": pieces, **on_device(arrays, self.model.device)}}
+        return {"tokens": {name: {"pieces": pieces, **on_device(arrays, self.model.device)}}}
 
     @torch.no_grad()
     def score(self, examples: Sequence[Example]) -> Any:
         """The model's own scores for one batch."""
-        tokens = self.prepare(examples)
+        fields = self.prepare(examples)
         with torch.autocast("cuda") if self._half else nullcontext():
-            return self.model.score(tokens, examples)
+            return self.model.score(fields.pop("tokens"), examples, **fields)
 
     def raw_scores(self, example: Example) -> dict[str, Any]:
         if not len(example):

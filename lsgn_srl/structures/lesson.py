@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy
 from numpy.typing import NDArray
 
-from lsgn_srl.structures import names, pairs, trees, vectors
+from lsgn_srl.structures import pairs, trees, vectors
 from lsgn_srl.structures.pairs import Pair
 from lsgn_srl.structures.sentence import Sentence, Span
 from lsgn_srl.structures.syntax import WORD_CLASSES, constituents, predicate_class
@@ -14,19 +14,11 @@ from lsgn_srl.structures.syntax import WORD_CLASSES, constituents, predicate_cla
 #: The label of what gives no loss.
 IGNORED = -100
 #: The rows of `Lesson.labels`.
-PARENT, RELATION, TAG, NAME, UNFRAMED, WORD_CLASS = ROWS = range(6)
+UNFRAMED, WORD_CLASS = ROWS = range(2)
 
 
 def _labels(sentence: Sentence) -> NDArray[numpy.int64]:
     labels, layers = numpy.full((len(ROWS), len(sentence)), IGNORED), sentence.layers
-    if parents := trees.parents_of(sentence):  # A root is its own parent.
-        labels[PARENT] = [word if parent < 0 else parent for word, parent in enumerate(parents)]
-    numbered = (RELATION, trees.RELATIONS, trees.RELATION_NAMES), (TAG, trees.TAGS, trees.TAG_NAMES)
-    for row, layer, known in numbered:
-        if layer in layers:
-            labels[row] = [trees.label_number(cell, known) for cell in layers[layer]]
-    if sentence.names is not None:
-        labels[NAME] = names.to_labels(sentence.names, len(sentence))
     if trees.UNFRAMED in layers:
         labels[UNFRAMED] = [cell == trees.YES for cell in layers[trees.UNFRAMED]]
     for frame in sentence.frames:
@@ -46,8 +38,6 @@ def _vectors(sentence: Sentence) -> NDArray[numpy.int8] | None:
 class Lesson(NamedTuple):
     #: Shape: (`ROWS`, words)
     labels: NDArray[numpy.int64]
-    #: That each word's event happened. Shape: (words,)
-    chances: NDArray[numpy.float32]
     #: Each constituent's category. It is empty without a tree.
     constituents: Mapping[Span, str]
     #: A teacher's.
@@ -57,9 +47,6 @@ class Lesson(NamedTuple):
 
     @classmethod
     def of(cls, sentence: Sentence) -> "Lesson":
-        chances = numpy.full(len(sentence), IGNORED, numpy.float32)
-        for word, chance in trees.chances(sentence).items():
-            chances[word] = chance
         taught = list(pairs.from_cells(sentence.layers.get(pairs.LAYER, ())))
         parse = constituents(sentence) or {}
-        return cls(_labels(sentence), chances, parse, taught, _vectors(sentence))
+        return cls(_labels(sentence), parse, taught, _vectors(sentence))

@@ -20,10 +20,8 @@ def from_tags(tags: Sequence[str]) -> tuple[Name, ...]:
     return tuple(Name(span.start, span.end, kind) for span, kind in spans if kind)
 
 
-def to_labels(names: Iterable[Name], length: int) -> list[int]:
-    """Each word's place among a model's outputs."""
-    labels = [0] * length
+def to_tags(names: Iterable[Name], length: int) -> list[str]:
+    tags = ["O"] * length
     for start, end, kind in names:
-        first = 1 + 2 * KINDS.index(kind)
-        labels[start:end] = [first] + [first + 1] * (end - start - 1)
-    return labels
+        tags[start:end] = [f"B-{kind}"] + [f"I-{kind}"] * (end - start - 1)
+    return tags

@@ -1,9 +1,12 @@
 """All that one pass of a model says of a sentence."""
 
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
+from lsgn_srl.structures.columns import Cells, Column
+from lsgn_srl.structures.own_columns import DECODED
 from lsgn_srl.structures.pairs import Pair
 from lsgn_srl.structures.sentence import Frame, Name
 from lsgn_srl.structures.trees import WordTree
@@ -21,3 +24,10 @@ class Reading(NamedTuple):
     pairs: tuple[Pair, ...] = ()
     #: Why the model could say nothing.
     fault: str | None = None
+    #: From a span graph: what its heads say of each word.
+    columns: Mapping[Column, Cells] = {}
+
+    @property
+    def further_columns(self) -> dict[str, Cells]:
+        """The columns that the frames, the tree and the names do not hold."""
+        return {c.name: cells for c, cells in self.columns.items() if c.name not in DECODED}

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.structures import roles
+from lsgn_srl.structures.columns import Cells
+from lsgn_srl.structures.stance import Claim
 
 
 class Span(NamedTuple):
@@ -63,7 +65,8 @@ class Frame:
     ``verb`` holds the V and C-V spans, which are not arguments. ``lemma`` and ``sense`` are the
     two halves of a roleset such as ``sell.01``. ``approximate`` marks a search that was cut short.
     ``pos`` is ``verb``, ``noun``, ``adjective`` or ``other``, and ``gloss`` explains the roleset.
-    ``happened`` is the probability that the writer presents a verb's event as real.
+    ``happened`` is the probability that the event is presented as real. A model that learned
+    claims also gives ``stance``, and the indices of the ``doer`` and of the ``source``.
     """
 
     predicate: int
@@ -76,6 +79,7 @@ class Frame:
     pos: str | None = field(default=None, compare=False)
     gloss: str | None = field(default=None, compare=False)
     happened: float | None = field(default=None, compare=False)
+    claim: Claim | None = field(default=None, compare=False)
 
     @classmethod
     def bare(cls, predicate: int, **details: Any) -> "Frame":
@@ -102,6 +106,18 @@ class Frame:
     def roleset(self) -> str | None:
         return f"{self.lemma}.{self.sense}" if self.lemma and self.sense else None
 
+    @property
+    def stance(self) -> str | None:
+        return self.claim.stance if self.claim else None
+
+    @property
+    def doer(self) -> int | None:
+        return self.claim.doer if self.claim else None
+
+    @property
+    def source(self) -> int | None:
+        return self.claim.source if self.claim else None
+
 
 def split_roleset(roleset: str) -> dict[str, Any]:
     """A roleset as the ``lemma`` and ``sense`` of a `Frame`."""
@@ -125,6 +141,7 @@ class Sentence:
     ``layers`` has one cell a token for each further column, such as ``"pos"`` and ``"parse"``.
     ``offsets`` are character ranges in ``text``, the string that the words were cut from.
     ``origin`` is the file and line, for messages. ``names`` is ``None`` where they are not known.
+    ``columns`` has one cell a token for each column of a head of your own.
     """
 
     words: tuple[str, ...]
@@ -137,6 +154,7 @@ class Sentence:
     id: Any = field(default=None, compare=False)
     origin: str | None = field(default=None, compare=False, repr=False)
     names: tuple[Name, ...] | None = field(default=None, compare=False)
+    columns: Mapping[str, Cells] = field(default_factory=dict, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         length = len(self.words)
@@ -152,10 +170,15 @@ class Sentence:
     def __len__(self) -> int:
         return len(self.words)
 
-    def with_labels(self, frames: tuple[Frame, ...], names: tuple[Name, ...] | None) -> "Sentence":
-        """With a model's own frames, which need no check."""
+    def with_labels(
+        self,
+        frames: tuple[Frame, ...],
+        names: tuple[Name, ...] | None,
+        columns: Mapping[str, Cells] | None = None,
+    ) -> "Sentence":
+        """With a model's own answers, which need no check."""
         labelled = object.__new__(Sentence)
-        vars(labelled).update(vars(self), frames=frames, names=names)
+        vars(labelled).update(vars(self), frames=frames, names=names, columns=columns or {})
         return labelled
 
     @property

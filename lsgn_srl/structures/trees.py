@@ -1,6 +1,7 @@
 """What Universal Dependencies say of each word, and whether its event happened, as layers."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from lsgn_srl.structures.sentence import Sentence
@@ -54,16 +55,36 @@ def tree_of(tags: Sequence[str], parents: Sequence[str], relations: Sequence[str
     )
 
 
+def cycle_in(parents: Sequence[int]) -> list[int]:
+    """The words of one cycle, if there is any. A root has -1."""
+    walks = [-1] * len(parents)  # The first walk toward the root that met each word.
+    for first in range(len(parents)):
+        word, path = first, []
+        while word >= 0 and walks[word] < 0:
+            walks[word] = first
+            path.append(word)
+            word = parents[word]
+        if word >= 0 and walks[word] == first:
+            return path[path.index(word) :]
+    return []
+
+
 def layers_of(tree: WordTree) -> dict[str, tuple[str, ...]]:
     parents = tuple(str(parent + 1) for parent in tree.parents)
     return {TAGS: tuple(tree.tags), PARENTS: parents, RELATIONS: tuple(tree.relations)}
 
 
-def label_number(cell: str, names: Sequence[str]) -> int:
+@lru_cache(maxsize=1024)
+def label_number(cell: str, names: tuple[str, ...]) -> int:
     """The place of a tag or a relation among ``names``. The first name stands for all others."""
     universal = _MERGED.get(cell, cell).partition(":")[0]
     name = _MERGED.get(universal, universal)
     return names.index(name) if name in names else 0
+
+
+def is_unframed(sentence: Sentence) -> bool:
+    """Whether nothing is known of its frames."""
+    return not sentence.frames and set(sentence.layers.get(UNFRAMED, ())) == {YES}
 
 
 def parents_of(sentence: Sentence) -> list[int] | None:

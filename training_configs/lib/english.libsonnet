@@ -9,12 +9,12 @@ function(encoder, revision) transformer.span_graph('lsgn_corpus', encoder) {
   dataset_reader+: { casual_copies: 0.06 },
   model+: {
     text_field_embedder+: { token_embedders+: { pieces+: $.embedder } },
-    propbank: true,
-    particles: true,
-    proposals_per_word: 2,
-    second_pass_spans: 8,
+    senses: { type: 'propbank' },
+    beams+: { particles: true },
+    proposer: { type: 'rotary', per_word: 2 },
+    second_pass: { type: 'attention', spans: 8 },
     unique_core_roles: true,
-    cheap_dropout: true,
+    arithmetic: { cheap_dropout: true },
   },
   data_loader+: { batch_sampler+: { max_tokens: 500 } },
   trainer+: {

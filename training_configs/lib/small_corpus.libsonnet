@@ -26,11 +26,8 @@ local common = import 'common.libsonnet';
   },
 
   span_graph_extras: {
-    extra_beam_slots: 2,
-    gold_in_beams: true,
-    unary_loss_weight: 1,
-    syntax_loss_weight: 0.3,
-    distance_features: true,
-    pair_product: true,
+    beams: { extra_slots: 2, keep_gold: true },
+    pairs: { type: 'mlp', distance: true, product: true },
+    losses: [{ type: 'pairs' }, { type: 'unary' }, { type: 'syntax', weight: 0.3 }],
   },
 }

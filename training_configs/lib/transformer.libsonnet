@@ -24,7 +24,7 @@ local base(reader, encoder) = common {
 
 {
   span_graph(reader, encoder='FacebookAI/roberta-base'): base(reader, encoder) {
-    model+: small.span_graph_extras { type: 'lsgn_span_graph', hidden_dim: 256, dropout: 0.1, predict_senses: true },
+    model+: small.span_graph_extras { type: 'lsgn_span_graph', hidden_dim: 256, dropout: 0.1, senses: { type: 'learned' } },
   },
 
   // The transformer reads a sentence once; a shallow LSTM then reads it once a predicate.

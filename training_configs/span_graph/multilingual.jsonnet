@@ -5,7 +5,7 @@ local gold = std.extVar('SRL_TRAIN');
 english('FacebookAI/xlm-roberta-base', 'e73636d4f797dec63c3081bb6ed5c7b0bb3f2089') {
   train_data_path: [gold, gold, std.extVar('SRL_TAUGHT')],
   reader+:: { language: 'auto' },
-  dataset_reader+: { trees: std.extVar('SRL_TREES'), casual_copies: 0 },
+  dataset_reader+: { annotations: [{ type: 'trees', path: std.extVar('SRL_TREES') }], casual_copies: 0 },
   embedder+:: {
     adapter_rank: 64,
     frozen: ['^embeddings', 'layer\\.[0-2]\\.'],
@@ -15,15 +15,15 @@ english('FacebookAI/xlm-roberta-base', 'e73636d4f797dec63c3081bb6ed5c7b0bb3f2089
   encoder_rate:: 6e-4,
   model+: {
     // Rolesets and particles are English.
-    propbank: false,
-    predict_senses: false,
-    particles: false,
-    head_loss_weight: 0.3,
-    happened_loss_weight: 2,
-    imitation_loss_weight: 4,
-    longest_stretch: 256,
-    // It acts only at prediction. In other languages the model is too shy without it.
-    null_score: -1,
+    senses: { type: 'none' },
+    beams+: { particles: false },
+    heads: {
+      trees: { type: 'trees', weight: 0.3, joint: false },
+      happened: { type: 'happened', weight: 2 },
+      imitation: { type: 'imitation', weight: 4 },
+    },
+    // In other languages the model is too shy without this null score.
+    decoding: { longest_stretch: 256, null_score: -1 },
   },
   data_loader+: { batch_sampler+: { max_tokens: 400 } },
   trainer+: {

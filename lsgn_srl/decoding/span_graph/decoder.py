@@ -9,25 +9,25 @@ import numpy
 from numpy.typing import NDArray
 
 from lsgn_srl.decoding.names import decode_names
+from lsgn_srl.decoding.span_graph.columns import claim_at, decode_columns, tree_of
 from lsgn_srl.decoding.span_graph.inputs import Arrays, GraphSettings
 from lsgn_srl.decoding.span_graph.span_dp import Candidate, best_arguments
 from lsgn_srl.language.english.meanings import explain, permits
 from lsgn_srl.language.english.rolesets import inventory
-from lsgn_srl.structures import Argument, Frame, roles, trees
+from lsgn_srl.structures import Argument, Frame, own_columns, roles, trees
 from lsgn_srl.structures.example import Example
 from lsgn_srl.structures.pairs import Pair
 from lsgn_srl.structures.reading import Reading
 from lsgn_srl.structures.sentence import split_roleset
+from lsgn_srl.structures.stance import Claim
 from lsgn_srl.structures.syntax import WORD_CLASSES, class_of_tag
 
 #: The largest of the outputs, which only `Example.wants_vectors` asks for.
 VECTORS = "word_vectors"
 # The roles can overturn the best sense in favour of one of the next best.
 _SENSES_WEIGHED = 3
-_VERB = trees.TAG_NAMES.index("VERB")
-_RELATIONS, _TAGS = (
-    numpy.array(names, object) for names in (trees.RELATION_NAMES, trees.TAG_NAMES)
-)
+
+_Trees = Sequence[trees.WordTree | None]
 
 
 class _Sense(NamedTuple):
@@ -38,16 +38,15 @@ class _Sense(NamedTuple):
     gloss: str | None = None
 
 
-def _trees(outputs: Arrays, lengths: Sequence[int]) -> Sequence[trees.WordTree | None]:
-    if "parents" not in outputs:
-        return [None] * len(lengths)
-    own = outputs["parents"] == numpy.arange(outputs["parents"].shape[1])
-    parents = numpy.where(own, -1, outputs["parents"]).tolist()
-    relations, tags = _RELATIONS[outputs["relations"]].tolist(), _TAGS[outputs["tags"]].tolist()
-    return [
-        trees.WordTree(parents[row][:length], relations[row][:length], tags[row][:length])
-        for row, length in enumerate(lengths)
-    ]
+class _Predicate(NamedTuple):
+    """What the network says of one word in the beam of predicates."""
+
+    row: int
+    slot: int
+    position: int
+    score: float
+    sense_scores: Sequence[float]
+    word_class: str | None
 
 
 def _probabilities(scores: NDArray[Any]) -> NDArray[Any]:
@@ -70,23 +69,29 @@ def _pairs(settings: GraphSettings, outputs: Arrays, row: int) -> tuple[Pair, ..
     )
 
 
-def _is_bare(outputs: Arrays, scores: NDArray[Any]) -> NDArray[numpy.bool_]:
+def _is_bare(outputs: Arrays, scores: NDArray[Any], parses: _Trees) -> NDArray[numpy.bool_]:
     """Whether a pair's predicate is a main verb that would get no argument. Shape: (pairs,)"""
     rows, slots = outputs["pairs"][:, :2].T
-    tags = numpy.take_along_axis(outputs["tags"], outputs["predicates"], 1)  # (batch, slots)
-    is_bare = (tags == _VERB) & (outputs["predicate_probabilities"] > 0.5)
+    is_verb = [
+        [tree is not None and tree.tags[word] == "VERB" for word in words]
+        for tree, words in zip(parses, outputs["predicates"].tolist(), strict=True)
+    ]
+    is_bare = numpy.array(is_verb) & (outputs["predicate_probabilities"] > 0.5)  # (batch, slots)
     is_kept = (scores > 0).any(1)
     is_bare[rows[is_kept], slots[is_kept]] = False
     return is_bare[rows, slots]
 
 
-def _offers(settings: GraphSettings, outputs: Arrays) -> dict[tuple[int, int], list[Candidate]]:
+def _offers(
+    settings: GraphSettings, outputs: Arrays, parses: _Trees
+) -> dict[tuple[int, int], list[Candidate]]:
     """For each sentence and predicate slot, the labelled spans that beat the null label."""
     scores = outputs["pair_scores"] - numpy.float32(settings.null_score)  # (pairs, roles)
     probabilities = _probabilities(scores)
-    if settings.bare_verb_discount and "tags" in outputs:
+    if settings.bare_verb_discount:
         is_main = numpy.array([roles.number(role) in (0, 1) for role in settings.roles])
-        scores += settings.bare_verb_discount * numpy.outer(_is_bare(outputs, scores), is_main)
+        is_bare = _is_bare(outputs, scores, parses)
+        scores += settings.bare_verb_discount * numpy.outer(is_bare, is_main)
     pair, role = (scores > 0).nonzero()
     rows, slots, starts, ends = outputs["pairs"][pair].T.tolist()
     names = map(settings.roles.__getitem__, role.tolist())
@@ -147,17 +152,26 @@ def _sense(roleset: str | None, propbank: bool) -> _Sense:
     )
 
 
+def _stance(
+    outputs: Arrays, found: _Predicate, word_class: str | None, tree: trees.WordTree | None
+) -> tuple[Claim | None, float | None]:
+    """The frame's claim and its ``happened``, as far as the model has a head for them."""
+    if own_columns.STANCE.name in outputs and word_class != "other":
+        return claim_at(outputs, found.row, found.position, tree)
+    if own_columns.HAPPENED.name in outputs and word_class in ("verb", None):
+        return None, float(outputs[own_columns.HAPPENED.name][found.row, found.position])
+    return None, None
+
+
 def _frame(
     settings: GraphSettings,
+    outputs: Arrays,
     words: Sequence[str],
     tree: trees.WordTree | None,
     offers: Sequence[Candidate],
-    position: int,
-    score: float,
-    sense_scores: Sequence[float],
-    word_class: str | None,
-    happened: float | None,
+    found: _Predicate,
 ) -> Frame:
+    _, _, position, score, sense_scores, word_class = found
     if tree and not word_class:
         word_class = class_of_tag(tree.tags[position])
     senses, roleset = settings.senses, None
@@ -176,10 +190,18 @@ def _frame(
         head = trees.head_of(start, end, tree) if tree else None
         arguments.append(Argument(role, start, end, probability, meaning, verbnet, head))
     lemma, sense, gloss = _sense(roleset, settings.propbank)
-    happened = happened if word_class in ("verb", None) else None
-    verb = _verb(position, *particles)
+    claim, happened = _stance(outputs, found, word_class, tree)
     return Frame(
-        position, tuple(arguments), verb, lemma, sense, score, False, word_class, gloss, happened
+        position,
+        tuple(arguments),
+        _verb(position, *particles),
+        lemma=lemma,
+        sense=sense,
+        score=score,
+        pos=word_class,
+        gloss=gloss,
+        happened=happened,
+        claim=claim,
     )
 
 
@@ -188,8 +210,8 @@ def _predicates(
     outputs: Arrays,
     examples: Sequence[Example],
     offered: Iterable[tuple[int, int]],
-) -> Iterator[tuple[Any, ...]]:
-    """For each frame in reading order: its sentence and slot, then `_frame`'s last arguments."""
+) -> Iterator[_Predicate]:
+    """The words that get a frame, in reading order."""
     indices = outputs["predicates"]  # (batch, slots), with -1 in an empty slot
     confidences = outputs["predicate_probabilities"] * settings.scores_predicates
     confidences[[settings.given(example) is not None for example in examples]] = 1.0
@@ -199,16 +221,16 @@ def _predicates(
     order = numpy.lexsort((indices[rows, slots], rows))
     rows, slots = rows[order], slots[order]
     positions, unknown = indices[rows, slots], [None] * len(rows)
-    return zip(
-        zip(rows.tolist(), slots.tolist(), strict=True),
+    return map(
+        _Predicate,
+        rows.tolist(),
+        slots.tolist(),
         positions.tolist(),
         confidences[rows, slots].tolist(),
         outputs["sense_scores"][rows, slots].tolist() if "sense_scores" in outputs else unknown,
         [WORD_CLASSES[c] for c in outputs["classes"][rows, slots].tolist()]
         if "classes" in outputs
         else unknown,
-        outputs["happened"][rows, positions].tolist() if "happened" in outputs else unknown,
-        strict=True,
     )
 
 
@@ -217,19 +239,23 @@ def decode_graph(
 ) -> list[Reading]:
     """``outputs`` is what the network's `summarise` gives, with or without the word vectors."""
     lengths = [len(example) for example in examples]
-    offers, found = _offers(settings, outputs), _trees(outputs, lengths)
+    columns = decode_columns(settings.columns, outputs, lengths)
+    parses = [*map(tree_of, columns)]
+    offers = _offers(settings, outputs, parses)
     batch: list[list[Frame]] = [[] for _ in examples]
-    for place, *details in _predicates(settings, outputs, examples, offers):
-        row, own = place[0], offers.get(place, ())
-        batch[row].append(_frame(settings, examples[row].sentence.words, found[row], own, *details))
-    names = decode_names(outputs["names"], lengths) if "names" in outputs else None
+    for found in _predicates(settings, outputs, examples, offers):
+        words, own = examples[found.row].sentence.words, offers.get((found.row, found.slot), ())
+        batch[found.row].append(_frame(settings, outputs, words, parses[found.row], own, found))
+    name_tags = outputs.get(own_columns.NAMES.name)
+    names = None if name_tags is None else decode_names(name_tags, lengths)
     return [
         Reading(
             tuple(batch[row]),
-            found[row],
-            outputs[VECTORS][row, : lengths[row]] if VECTORS in outputs else None,
-            names[row] if names else None,
-            () if example.least_role_score is None else _pairs(settings, outputs, row),
+            parses[row],
+            vectors=outputs[VECTORS][row, : lengths[row]] if VECTORS in outputs else None,
+            names=names[row] if names else None,
+            pairs=() if example.least_role_score is None else _pairs(settings, outputs, row),
+            columns=columns[row],
         )
         for row, example in enumerate(examples)
     ]

@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 from lsgn_srl.decoding.names import word_shapes
 from lsgn_srl.decoding.senses import LearnedSenses, PropBankSenses
 from lsgn_srl.io.errors import SrlError
+from lsgn_srl.structures import own_columns
+from lsgn_srl.structures.columns import Column
 from lsgn_srl.structures.example import Example
 
 Arrays = dict[str, NDArray[Any]]
@@ -18,7 +20,7 @@ Arrays = dict[str, NDArray[Any]]
 
 @dataclass(frozen=True)
 class GraphSettings:
-    """All of a span graph that is not its network. `SpanGraph` documents the settings."""
+    """All of a span graph that is not its network. Its parts document the settings."""
 
     roles: Sequence[str]
     #: The training data's words with their rolesets; empty for a model that names no senses.
@@ -35,17 +37,19 @@ class GraphSettings:
     #: Only the unary loss makes a predicate's score a probability.
     scores_predicates: bool
     unseen_roleset_bonus: float = 0.0
-    #: Whether the network gives each word's parent, relation and tag.
-    trees: bool = False
     least_predicate_probability: float = 0.0
     longest_stretch: int = 0
-    #: Whether the network tags names.
-    names: bool = False
     bare_verb_discount: float = 0.0
+    #: What its heads say of each word.
+    columns: Sequence[Column] = ()
 
     @property
     def gives_word_classes(self) -> bool:
-        return self.propbank or self.trees
+        return self.propbank or own_columns.TAGS in self.columns
+
+    @property
+    def gives_claims(self) -> bool:
+        return own_columns.STANCE in self.columns
 
     @cached_property
     def trained_rolesets(self) -> frozenset[str]:
@@ -93,7 +97,7 @@ def graph_inputs(settings: GraphSettings, examples: Sequence[Example]) -> Arrays
     least = settings.null_score - settings.bare_verb_discount
     floors = [least if floor is None else min(floor, least) for floor in asked]
     inputs["least_role"] = numpy.array(floors, numpy.float32)[:, None, None]
-    if settings.names:
+    if settings.columns:
         inputs["shapes"] = word_shapes([example.sentence.words for example in examples])
     if least := settings.least_predicate_probability:
         floors = [least if settings.given(example) is None else -1 for example in examples]

@@ -1,6 +1,6 @@
 """Whether an event happened, by the model, and in which way not, by its language's rules."""
 
-from lsgn_srl.structures.stance import DENIED, HAPPENED, POSSIBLE, Claim
+from lsgn_srl.structures.stance import DENIED, HAPPENED, POSSIBLE, RuledClaim
 
 _HIGHEST_UNREAL = 0.4999
 # Below this, the model is trusted against rules that see nothing unreal: the tree may be wrong.
@@ -8,7 +8,7 @@ _SURE_DOUBT = 0.2
 
 
 def settled(
-    claim: Claim | None, chance: float | None, negated: bool
+    claim: RuledClaim | None, chance: float | None, negated: bool
 ) -> tuple[str | None, float | None]:
     """The cells ``stance`` and ``happened``, which never contradict each other."""
     stance: str | None

@@ -25,7 +25,7 @@ _NEAR_MISS = -3.5
 
 
 def _lesson(sentence: Sentence, reading: Reading) -> dict[str, Any]:
-    answer = to_answer(replace(sentence, frames=reading.frames, names=reading.names))
+    answer = to_answer(sentence.with_labels(reading.frames, reading.names, reading.further_columns))
     if reading.tree is not None:
         answer |= trees.layers_of(reading.tree)
     if reading.pairs:

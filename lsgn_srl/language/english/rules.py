@@ -11,7 +11,7 @@ from lsgn_srl.language.english.stance import Stances
 from lsgn_srl.language.parsed import Parsed
 from lsgn_srl.language.rules import Attribution, Rules
 from lsgn_srl.structures import Argument, Frame, Span, roles
-from lsgn_srl.structures.stance import Claim
+from lsgn_srl.structures.stance import RuledClaim
 
 # VerbNet's classes of weather, and of beginning, going on with and completing.
 _WEATHER, _PHASES = ("57",), ("55.1", "55.2", "55.3", "55.5")
@@ -81,7 +81,7 @@ class English(Rules):
     def is_undecided(self, parsed: Parsed, frame: Frame) -> bool:
         return clauses.is_negative_comparison(parsed, frame)
 
-    def claim(self, parsed: Parsed, frame: Frame) -> Claim | None:
+    def claim(self, parsed: Parsed, frame: Frame) -> RuledClaim | None:
         if not parsed.has_tree:
             return None
         if frame.pos == "verb":  # A light verb comes first, and carries the clause.

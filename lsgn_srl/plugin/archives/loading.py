@@ -14,6 +14,7 @@ from allennlp.common.params import remove_keys_from_params
 from allennlp.common.plugins import discover_plugins
 from allennlp.common.util import import_module_and_submodules
 from allennlp.data import DatasetReader
+from allennlp.models import Model
 from allennlp.models.archival import CONFIG_NAME, get_weights_path
 from safetensors import SafetensorError
 
@@ -26,6 +27,8 @@ from lsgn_srl.io.files import PathLike
 from lsgn_srl.labelling.export_format import reader_config
 from lsgn_srl.plugin.dataset_readers.readers import CorpusReader
 from lsgn_srl.plugin.models.base import SrlModel
+from lsgn_srl.plugin.models.pipeline import Pipeline
+from lsgn_srl.plugin.models.span_graph import SpanGraph
 from lsgn_srl.plugin.models.weights import load_model
 from lsgn_srl.plugin.modules.hub import IN_ARCHIVE
 
@@ -75,26 +78,31 @@ def _device(name: str | int) -> torch.device:
     return device
 
 
-def _decoding_overrides(config: Config, decoding: Mapping[str, Any]) -> None:
-    model = config["model"]
-    if model["type"] == "lsgn_pipeline":
-        model = model["tagger"]["model"]
-    if model["type"] == "lsgn_span_graph":
+def _decoding_overrides(model: Config, decoding: Mapping[str, Any]) -> None:
+    """By the model's class, which a project may have registered under a name of its own."""
+    kind = Model.resolve_class_name(model["type"])[0]
+    if issubclass(kind, Pipeline):
+        _decoding_overrides(model["tagger"]["model"], decoding)
+    elif issubclass(kind, SpanGraph):
         model.update(graph_overrides(decoding))
     else:
         model["decoding"] = {**(model.get("decoding") or {}), "constraints": None, **decoding}
 
 
-def _build(params: Params, folder: Path) -> tuple[Any, Any]:
+def _build(params: Params, folder: Path, decoding: Mapping[str, Any] | None) -> tuple[Any, Any]:
+    if decoding:
+        _decoding_overrides(params.params["model"], decoding)
     model = load_model(params.duplicate(), folder, get_weights_path(folder), -1)
     reader = Params(reader_config(params.params)).duplicate()
     return model, DatasetReader.from_params(reader, serialization_dir=str(folder))
 
 
-def _build_with_plugins(params: Params, folder: Path) -> tuple[Any, Any]:
+def _build_with_plugins(
+    params: Params, folder: Path, decoding: Mapping[str, Any] | None
+) -> tuple[Any, Any]:
     """Other plugins run code from the working folder, so they wait until a name is missing."""
     try:
-        return _build(params, folder)
+        return _build(params, folder, decoding)
     except MissingConstraint:
         pass
     except ConfigurationError as error:
@@ -103,7 +111,7 @@ def _build_with_plugins(params: Params, folder: Path) -> tuple[Any, Any]:
     for plugin in discover_plugins():
         if plugin != "lsgn_srl":
             import_module_and_submodules(plugin)
-    return _build(params, folder)
+    return _build(params, folder, decoding)
 
 
 def load_folder(
@@ -120,11 +128,9 @@ def load_folder(
         config = json.loads((folder / CONFIG_NAME).read_text(encoding="utf-8"))
         if encoder is not None:
             _move_encoder(config, encoder)
-        if decoding:
-            _decoding_overrides(config, decoding)
         params = Params(config)
         remove_keys_from_params(params["model"])
-        model, reader = _build_with_plugins(params, folder)
+        model, reader = _build_with_plugins(params, folder, decoding)
         if not isinstance(model, SrlModel) or not isinstance(reader, CorpusReader):
             raise SrlError("the model or its reader is not one of lsgn_srl's")
         return Loaded(model.to(target).eval(), reader, config)

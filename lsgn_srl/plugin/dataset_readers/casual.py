@@ -7,6 +7,7 @@ from itertools import accumulate, compress
 
 from lsgn_srl.language.spelling import normalize
 from lsgn_srl.structures import Argument, Sentence, brackets, pairs, trees
+from lsgn_srl.structures.columns import ORIGINS
 from lsgn_srl.structures.sentence import Name
 from lsgn_srl.structures.syntax import constituents
 
@@ -16,7 +17,8 @@ _ARTICLES = ("a", "an", "the")
 def _without(sentence: Sentence, unwanted: Collection[int]) -> Sentence:
     """Drop these words, but for those that are a predicate, a parent or a whole argument."""
     parents = trees.parents_of(sentence) or []
-    needed = {*sentence.predicates, *parents}
+    pointed_at = (word for frame in sentence.frames for word in (frame.doer, frame.source))
+    needed = {*sentence.predicates, *parents, *pointed_at}
     for piece in (piece for frame in sentence.frames for piece in frame.pieces):
         if all(word in unwanted for word in range(piece.start, piece.end)):
             needed.update(range(piece.start, piece.end))
@@ -40,14 +42,25 @@ def _without(sentence: Sentence, unwanted: Collection[int]) -> Sentence:
             predicate=kept_before[frame.predicate],
             arguments=moved(frame.arguments),
             verb=moved(frame.verb),
+            claim=frame.claim and frame.claim.moved(kept_before.__getitem__),
         )
         for frame in sentence.frames
     )
     words = tuple(compress(map(normalize, sentence.words), kept))
     spans = (Name(kept_before[a], kept_before[b], kind) for a, b, kind in sentence.names or ())
     names = sentence.names and tuple(name for name in spans if name.start < name.end)
+    # Only a head knows which of its columns are pointers. It renumbers them by the origins.
+    whole = sentence.columns and {ORIGINS: range(len(sentence)), **sentence.columns}
+    columns = {name: tuple(compress(cells, kept)) for name, cells in whole.items()}
     return replace(
-        sentence, words=words, frames=frames, layers=layers, names=names, offsets=None, text=None
+        sentence,
+        words=words,
+        frames=frames,
+        layers=layers,
+        names=names,
+        columns=columns,
+        offsets=None,
+        text=None,
     )
 
 

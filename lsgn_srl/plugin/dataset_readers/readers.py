@@ -4,23 +4,33 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, Optional
 
+from allennlp.common import Params
 from allennlp.data import Batch, DatasetReader, Field, Instance, Token, TokenIndexer, Vocabulary
 from allennlp.data.fields import TextField
 from allennlp.data.token_indexers import SingleIdTokenIndexer
 
 from lsgn_srl import formats
-from lsgn_srl.formats.corpus import require_words
-from lsgn_srl.formats.treebank import NameBank, Treebank
+from lsgn_srl.formats.corpus import corpus_files, require_words
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.io.files import UTF_8, PathLike
 from lsgn_srl.language.spelling import normalize
+from lsgn_srl.plugin.dataset_readers.annotations import Annotations, Bank
 from lsgn_srl.plugin.dataset_readers.casual import with_casual_copies
 from lsgn_srl.plugin.dataset_readers.example_field import ExampleField
 from lsgn_srl.plugin.dataset_readers.tagger_fields import tagger_instance
-from lsgn_srl.structures import Sentence
+from lsgn_srl.plugin.dataset_readers.transformer_indexer import TransformerIndexer
+from lsgn_srl.structures import Sentence, pairs, vectors
 from lsgn_srl.structures.example import Example
 from lsgn_srl.structures.lesson import Lesson
 from lsgn_srl.structures.renaming import with_roles_renamed
+
+
+def _prepared(example: Example) -> Example:
+    """A worker makes the lesson, and does not send the long cells that it was made from."""
+    taught = (vectors.LAYER, pairs.LAYER)
+    layers = {name: cells for name, cells in example.sentence.layers.items() if name not in taught}
+    sentence = replace(example.sentence, layers=layers)
+    return replace(example, sentence=sentence, lesson=Lesson.of(example.sentence))
 
 
 @DatasetReader.register("lsgn_corpus")
@@ -40,11 +50,11 @@ class CorpusReader(DatasetReader):
             allennlp-models' ``srl`` takes ``tokens``, ``verb_indicator``, ``tags`` and
             ``metadata``, and AllenNLP's ``simple_tagger`` all but the second.
         headline_copies: Like ``casual_copies``, in capitals or without English articles or both.
-        trees: A CoNLL-U file or folder, whose trees and ratings go to the sentences that have the
-            same words. Meant for training data only.
         format: That of the files, as ``--from`` names it.
-        names: A file of BIO tags for names. They go to the sentences that have the same words, and
-            its other sentences teach names alone. Meant for training data only.
+        annotations: Files that say more of the sentences, for a span graph's heads. Each has a
+            ``type`` and a ``path``. They are read with the corpus, and not at prediction.
+        shard_by_file: Give each worker and rank whole files, so that none reads them all. Sentences
+            that only the annotations have are then left out.
     """
 
     format: str | None = None
@@ -61,9 +71,9 @@ class CorpusReader(DatasetReader):
         role_rules: Optional[dict[str, str]] = None,
         tagger_fields: Optional[list[str]] = None,
         headline_copies: float = 0.0,
-        trees: Optional[str] = None,
         format: Optional[str] = None,
-        names: Optional[str] = None,
+        annotations: Optional[list[Annotations]] = None,
+        shard_by_file: bool = False,
         **kwargs: Any,
     ) -> None:
         super().__init__(
@@ -76,35 +86,64 @@ class CorpusReader(DatasetReader):
         self.max_length = max_length
         self.language = language
         self.casual_copies, self.headline_copies = casual_copies, headline_copies
-        self.trees, self.names, self.format = trees, names, format or self.format
+        self.annotations, self.format = annotations or [], format or self.format
+        self.shard_by_file = shard_by_file
         self.encoding, self.role_rules = encoding, role_rules or {}
         self.tagger_fields = tagger_fields
 
+    @classmethod
+    def from_params(cls, params: Params, *arguments: Any, **extras: Any) -> Any:
+        """In archive format 1, the annotations ``trees`` and ``names`` were settings."""
+        for kind in "trees", "names":
+            if path := params.params.pop(kind, None):
+                others = [
+                    a for a in params.params.get("annotations") or () if a.get("type") != kind
+                ]
+                params["annotations"] = [*others, {"type": kind, "path": path}]
+        return super().from_params(params, *arguments, **extras)
+
+    @property
+    def has_only_word_pieces(self) -> bool:
+        """Whether its instances hold nothing that an export's inputs do not."""
+        kinds = [type(indexer) for indexer in self.token_indexers.values()]
+        is_plain = type(self).text_to_instance is CorpusReader.text_to_instance
+        return is_plain and kinds == [TransformerIndexer]
+
     def _read(self, file_path: PathLike | list[PathLike]) -> Iterator[Instance]:
         paths = file_path if isinstance(file_path, list) else [file_path]
-        for number, sentence in self.shard_iterable(enumerate(self._sentences(paths))):
+        banks = [Bank(one, self.encoding, self.language) for one in self.annotations]
+        if self.shard_by_file:
+            own = self.shard_iterable(file for path in paths for file in corpus_files(path))
+            numbered = enumerate(s for file in own for s in self._usable_sentences(file, banks))
+        else:
+            numbered = self.shard_iterable(enumerate(self._sentences(paths, banks)))
+        for number, sentence in numbered:
             views = [sentence]
             if self.per_predicate:
                 views = [replace(sentence, frames=(frame,)) for frame in sentence.frames]
             for view in views:
                 given = view.predicates if self.give_predicates else None
-                lesson = Lesson.of(view) if self.get_worker_info() else None
-                example = Example(view, True, given, number=number, lesson=lesson)
-                yield self.text_to_instance(example)
+                example = Example(view, True, given, number=number)
+                yield self.text_to_instance(
+                    _prepared(example) if self.get_worker_info() else example
+                )
 
-    def _sentences(self, paths: Sequence[PathLike]) -> Iterator[Sentence]:
-        treebank = Treebank(self.trees, self.encoding) if self.trees else None
-        names = NameBank(self.names, self.encoding) if self.names else None
+    def _sentences(self, paths: Sequence[PathLike], banks: Sequence[Bank]) -> Iterator[Sentence]:
         for path in paths:
-            yield from self._usable_sentences(path, [bank for bank in (treebank, names) if bank])
-        if names and not self.per_predicate:
-            yield from (s for s in names.unmatched() if len(s) <= (self.max_length or len(s)))
-        if treebank and not treebank.matches:
-            raise SrlError(f"{self.trees}: no sentence has the words of one in {paths[0]}")
+            yield from self._usable_sentences(path, banks)
+        for bank in banks:
+            if not bank.annotations.stands_alone:
+                if not bank.matched:
+                    fault = f"no sentence has the words of one in {paths[0]}"
+                    raise SrlError(f"{bank.annotations.path}: {fault}")
+            elif not self.per_predicate:
+                for sentence in bank.unmatched():
+                    for other in banks:
+                        sentence = other.joined(sentence)
+                    if len(sentence) <= (self.max_length or len(sentence)):
+                        yield sentence
 
-    def _usable_sentences(
-        self, path: PathLike, banks: Sequence[Treebank | NameBank]
-    ) -> Iterator[Sentence]:
+    def _usable_sentences(self, path: PathLike, banks: Sequence[Bank]) -> Iterator[Sentence]:
         found = False
         sentences = require_words(formats.read(path, self.format, encoding=self.encoding))
         sentences = with_roles_renamed(sentences, self.role_rules)

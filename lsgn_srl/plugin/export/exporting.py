@@ -1,4 +1,4 @@
-"""`lsgn-srl export`. `backends.export_format` describes what it writes."""
+"""`lsgn-srl export`. `labelling.export_format` describes what it writes."""
 
 from pathlib import Path
 
@@ -8,39 +8,19 @@ from lsgn_srl import bundled
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.io.files import PathLike
 from lsgn_srl.labelling.export_format import PROBE_NAME, Manifest, graph_name
-from lsgn_srl.labelling.onnx import OnnxBackend, network_inputs
-from lsgn_srl.labelling.settings import Settings
+from lsgn_srl.labelling.onnx import network_inputs
 from lsgn_srl.plugin.archives.loading import Loaded, load_archive, transformer_settings
 from lsgn_srl.plugin.archives.writing import new_archive
-from lsgn_srl.plugin.backend import TorchBackend
+from lsgn_srl.plugin.export.checking import TRACED, difference, obstacle
 from lsgn_srl.plugin.export.linking import link, overflow_probe
 from lsgn_srl.plugin.export.tracing import trace
 from lsgn_srl.plugin.models import weights
-from lsgn_srl.plugin.models.span_graph import SpanGraph
+from lsgn_srl.plugin.models.span_graph.migration import in_parts
 from lsgn_srl.plugin.modules.adapters import merge_adapters
 from lsgn_srl.plugin.modules.bert_layers import is_bert_like
 from lsgn_srl.plugin.modules.hub import IN_ARCHIVE
 from lsgn_srl.plugin.modules.int8 import RANGE
 from lsgn_srl.plugin.modules.transformer import TransformerEmbedder
-from lsgn_srl.structures import Sentence
-from lsgn_srl.structures.example import Example
-
-
-def _examples(*texts: str) -> list[Example]:
-    return [Example(Sentence(tuple(text.split())), predicates=(1,)) for text in texts]
-
-
-# The graph is traced on one batch, and checked on another of other sizes.
-_TRACED = _examples("Lena gave up the boat that she had bought last spring .", "Rain fell .")
-_CHECKED = _examples("Owls hunt", "Omar sold a goat .", "They left the old farm to Ida .")
-
-
-def is_exportable(loaded: Loaded) -> bool:
-    model, indexers = loaded.model, list(loaded.reader.token_indexers.values())
-    if not (isinstance(model, SpanGraph) and model.encoder is None and len(indexers) == 1):
-        return False
-    [embedder] = model.text_field_embedder.children()
-    return isinstance(embedder, TransformerEmbedder) and indexers[0].tokenizer.is_fast
 
 
 def _make_whole(loaded: Loaded, embedder: TransformerEmbedder) -> None:
@@ -48,6 +28,9 @@ def _make_whole(loaded: Loaded, embedder: TransformerEmbedder) -> None:
     merge_adapters(loaded.model)
     embedder.lies_in_archive = True
     embedder.skip_padding = is_bert_like(embedder.transformer)
+    loaded.config["model"] = in_parts(loaded.config["model"])
+    for key in loaded.model.drop_silent_heads():
+        del loaded.config["model"]["heads"][key]
     for settings in transformer_settings(loaded.config):
         settings.update(model_name=IN_ARCHIVE, revision=None)
         for merged in ("adapter_rank", "transformer_kwargs"):
@@ -55,17 +38,10 @@ def _make_whole(loaded: Loaded, embedder: TransformerEmbedder) -> None:
 
 
 def _check(loaded: Loaded, folder: Path, manifest: Manifest, shown: str) -> None:
-    """Tracing can freeze a size that an unfamiliar encoder computes in Python."""
     if "int8" in manifest.precisions:
         loaded.model.load_state_dict(weights.read_compact(folder / weights.COMPACT_NAME))
-    expected = [found.frames for found in TorchBackend(loaded.model, loaded.reader).label(_CHECKED)]
-    exported = OnnxBackend(folder, manifest, Settings(shown, precision="float32"))
-    try:
-        agrees = [found.frames for found in exported.label(_CHECKED)] == expected
-    except Exception:  # ONNX Runtime's errors have no base class of their own.
-        agrees = False
-    if not agrees:
-        raise SrlError(f"{shown}: its encoder does not survive export to ONNX; use it with torch")
+    if fault := difference(loaded, folder, manifest, shown):
+        raise SrlError(f"{shown}: it does not survive export to ONNX: {fault}; use it with torch")
 
 
 def export_loaded(loaded: Loaded, output: PathLike, precision: str, shown: str) -> Manifest:
@@ -85,7 +61,11 @@ def export_loaded(loaded: Loaded, output: PathLike, precision: str, shown: str) 
             state = weights.quantized_state(model, seven_bits=bool(ranges))
         stored = folder / weights.COMPACT_NAME
         safetensors.torch.save_file({k: v.contiguous() for k, v in state.items()}, stored)
-        graph = trace(model, network_inputs(pieces, model.settings, _TRACED))
+        try:
+            graph = trace(model, network_inputs(pieces, model.settings, TRACED))
+        except RuntimeError as error:  # As for an operator that ONNX lacks.
+            reason = str(error).strip().partition("\n")[0][:200]
+            raise SrlError(f"{shown}: torch cannot write it as ONNX: {reason}") from error
         for name in precisions:
             linked = link(graph, stored, ranges, integer_products=name == "int8")
             (folder / graph_name(name)).write_bytes(linked.SerializeToString())
@@ -105,8 +85,6 @@ def export(
 ) -> None:
     shown = bundled.locate(archive)
     loaded = load_archive(archive, encoder=encoder)
-    if not is_exportable(loaded):
-        raise SrlError(
-            f"{shown}: only a span graph that reads one transformer alone can be exported"
-        )
+    if reason := obstacle(loaded):
+        raise SrlError(f"{shown}: {reason}")
     export_loaded(loaded, output, precision, shown)

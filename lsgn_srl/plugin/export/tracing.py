@@ -4,6 +4,7 @@ import inspect
 import io
 import warnings
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import onnx
 import torch
@@ -11,7 +12,7 @@ from torch import Tensor, nn
 
 from lsgn_srl.decoding.span_graph.inputs import Arrays
 from lsgn_srl.plugin.models.span_graph import SpanGraph
-from lsgn_srl.plugin.models.span_graph.network import GraphInputs, summarise
+from lsgn_srl.plugin.models.span_graph.tensors import GraphInputs, summarise
 
 # The newest that the torch of AllenNLP's own pins can write.
 _OPSET = 16
@@ -31,9 +32,9 @@ class _Whole(nn.Module):
             "mask": given["mask"],
         }
         [(child, _)] = self.model.text_field_embedder.named_children()
-        tokens = self.model.encode({child.removeprefix("token_embedder_"): words}, given["mask"])
-        scores = self.model.network.score(tokens, GraphInputs(**given))
-        return summarise(scores)
+        tokens: Any = {child.removeprefix("token_embedder_"): words}
+        scores = self.model.score_tensors(tokens, GraphInputs(**given, fields={}))
+        return summarise(scores, given["least_role"], self.model.settings.columns)
 
     def forward(self, *tensors: Tensor) -> tuple[Tensor, ...]:
         return tuple(self.by_name(*tensors).values())
@@ -71,11 +72,16 @@ def traced(
 
 
 @torch.no_grad()
+def outputs_of(model: SpanGraph, inputs: Arrays) -> dict[str, Tensor]:
+    """What the graph is to give for these inputs."""
+    return _Whole(model, list(inputs)).eval().by_name(*map(torch.from_numpy, inputs.values()))
+
+
+@torch.no_grad()
 def trace(model: SpanGraph, sample: Arrays) -> onnx.ModelProto:
     """The weights are further inputs of the graph, under their names in the state dict."""
-    whole = _Whole(model, list(sample)).eval()
-    outputs = whole.by_name(*map(torch.from_numpy, sample.values()))
-    graph = traced(whole, sample, {k: v.ndim for k, v in outputs.items()}, with_weights=False)
+    ranks = {name: found.ndim for name, found in outputs_of(model, sample).items()}
+    graph = traced(_Whole(model, list(sample)), sample, ranks, with_weights=False)
     for item in graph.graph.input:
         item.name = item.name.removeprefix(_PREFIX)
     for node in graph.graph.node:

@@ -34,7 +34,8 @@ from lsgn_srl.labelling.onnx import OnnxBackend
 from lsgn_srl.labelling.settings import Settings
 from lsgn_srl.plugin.archives.loading import Loaded, load_archive
 from lsgn_srl.plugin.archives.writing import new_archive, write_beside_weights
-from lsgn_srl.plugin.export.exporting import export_loaded, is_exportable
+from lsgn_srl.plugin.export.checking import obstacle
+from lsgn_srl.plugin.export.exporting import export_loaded
 from lsgn_srl.plugin.finetuning.drift import engine_of, other_text, report_drift
 from lsgn_srl.plugin.finetuning.training import Recipe, extended_vocabulary, grown_model
 from lsgn_srl.plugin.models.base import length_mask
@@ -145,14 +146,14 @@ def _train(
         epochs_learned = epochs_learned + 1 if _learned(engine, wrong) == wanted else 0
         if epochs_learned > _EXTRA_EPOCHS:
             break
-    if is_exportable(loaded) and any(name.endswith(RANGE) for name in model.state_dict()):
+    if not obstacle(loaded) and any(name.endswith(RANGE) for name in model.state_dict()):
         _round_at_random(loaded.model)
     for parameter in trained.values():
         parameter.requires_grad = True
 
 
 def _save(loaded: Loaded, archive: Path) -> None:
-    if is_exportable(loaded):
+    if not obstacle(loaded):
         loaded.model.cpu()
         export_loaded(loaded, archive, "int8", "the corrected model")
     else:

@@ -115,7 +115,7 @@ def _f1(loaded: Loaded, gold: Sequence[Sentence]) -> float:
 def _config(recipe: Recipe, start: Loaded, kept: Path) -> Config:
     reader = reader_config(start.config) | {"type": "lsgn_corpus", "max_length": None}
     reader |= {"encoding": recipe.encoding, "role_rules": dict(recipe.role_rules)}
-    reader |= {"trees": None, "names": None}
+    reader |= {"trees": None, "names": None, "annotations": None, "shard_by_file": False}
     reader["format"] = recipe.format
     loader = {"type": "lsgn_loader", "batch_sampler": {"type": "lsgn_batches", "by_length": True}}
     weights = {"type": "pretrained", "weights_file_path": str(kept / "weights.th")}

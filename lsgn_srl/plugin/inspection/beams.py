@@ -33,9 +33,10 @@ def beam_recall(engine: Engine, gold: Sequence[Sentence]) -> dict[str, dict[floa
     for indices in engine.batches(examples):
         scored = torch_of(engine).score([examples[index] for index in indices]).scores
         for row, sentence in enumerate(gold[index] for index in indices):
-            scores = scored.span_scores[row, :, 0].masked_fill(~scored.span_mask[row], -inf)
-            order = scores.argsort(descending=True)[: int(scored.span_mask[row].sum())].tolist()
-            scored_spans = _spans(scored.spans, row)
+            ends, mask, span_scores, _ = scored.candidates
+            scores = span_scores[row, :, 0].masked_fill(~mask[row], -inf)
+            order = scores.argsort(descending=True)[: int(mask[row].sum())].tolist()
+            scored_spans = _spans(ends, row)
             spans = {scored_spans[index]: rank for rank, index in enumerate(order)}
             words = scored.predicate_scores[row, : len(sentence)].argsort(descending=True).tolist()
             wanted = {argument.span for frame in sentence.frames for argument in frame.arguments}
@@ -72,7 +73,7 @@ def sentence_beams(engine: Engine, sentence: Sentence) -> dict[str, list[dict[st
     scored = torch_of(engine).score([Example(sentence)]).scores
     spans = {
         "predicates": [Span(i, i + 1) for i in scored.predicates.indices[0].tolist()],
-        "arguments": _spans(scored.argument_spans, 0),
+        "arguments": _spans(scored.pairs.spans, 0),
     }
     return {
         name: [

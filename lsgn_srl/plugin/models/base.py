@@ -17,6 +17,7 @@ from lsgn_srl.plugin.training.metric import SrlMetric
 from lsgn_srl.structures import Frame, Sentence
 from lsgn_srl.structures.example import Example
 from lsgn_srl.structures.reading import Reading
+from lsgn_srl.structures.trees import is_unframed
 
 Scored = TypeVar("Scored")
 Frames = tuple[Frame, ...]
@@ -48,6 +49,8 @@ class SrlModel(Model, Generic[Scored]):
     needs_predicates = False
     #: Whether its frames have a ``pos``.
     gives_word_classes = False
+    #: Whether its frames have a ``claim``.
+    gives_claims = False
     #: Above 0, a sentence of more words is labelled in stretches.
     longest_stretch = 0
     #: The scorer of pronouns that came with it in its archive, as ONNX.
@@ -62,7 +65,8 @@ class SrlModel(Model, Generic[Scored]):
     def device(self) -> torch.device:
         return self.get_buffer(weights.FORMAT_KEY).device
 
-    def score(self, tokens: TextFieldTensors, examples: Sequence[Example]) -> Scored:
+    def score(self, tokens: TextFieldTensors, examples: Sequence[Example], **fields: Any) -> Scored:
+        """``fields`` are those that a reader of your own adds to its instances."""
         raise NotImplementedError
 
     def loss(self, scored: Scored, examples: Sequence[Example]) -> Tensor | None:
@@ -88,14 +92,20 @@ class SrlModel(Model, Generic[Scored]):
         """The frames, and whatever more the model knows."""
         return [Reading(frames) for frames in self.decode(scored, examples)]
 
+    def measure(self, example: Example, reading: Reading) -> None:
+        """A sentence that only annotations have says nothing of frames."""
+        if not is_unframed(example.sentence):
+            self.metric(example.sentence.frames, reading.frames)
+
     def forward(
         self,
         examples: Sequence[Example],
         tokens: TextFieldTensors | None = None,
         filler: bool = False,
+        **fields: Any,
     ) -> dict[str, Any]:
         """Training takes only the loss: decoding would slow it, for a figure under dropout."""
-        scored = self.score(tokens or {}, examples)
+        scored = self.score(tokens or {}, examples, **fields)
         if examples[0].focus is not None:
             return {"loss": self.argument_loss(scored, examples[0])}
         labelled = all(example.labelled for example in examples)
@@ -107,10 +117,9 @@ class SrlModel(Model, Generic[Scored]):
         output["answer"] = []
         for example, reading in zip(examples, self.read(scored, examples), strict=True):
             if labelled:
-                self.metric(example.sentence.frames, reading.frames)
-            output["answer"].append(
-                Prediction(example.sentence.with_labels(reading.frames, reading.names))
-            )
+                self.measure(example, reading)
+            labels = reading.frames, reading.names, reading.further_columns
+            output["answer"].append(Prediction(example.sentence.with_labels(*labels)))
         return output
 
     def make_output_human_readable(self, output_dict: dict[str, Any]) -> dict[str, Any]:

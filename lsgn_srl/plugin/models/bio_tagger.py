@@ -70,7 +70,9 @@ class BioTagger(TaggingModel):
         if initializer is not None:
             initializer(self)
 
-    def score(self, tokens: TextFieldTensors, examples: Sequence[Example]) -> TagScores:
+    def score(
+        self, tokens: TextFieldTensors, examples: Sequence[Example], **fields: Any
+    ) -> TagScores:
         embedded = self.text_field_embedder(tokens)
         mask = length_mask(examples, self.device)
         places = [
@@ -107,7 +109,7 @@ class BioTagger(TaggingModel):
             scored.log_probabilities.flatten(0, 1), target, reduction="sum"
         )
         if self.senses is not None:
-            loss = loss + self.senses.loss(scored.predicate_vectors, words, frames)
+            loss = loss + self.senses.sense_loss(scored.predicate_vectors, words, frames)
         return loss / max(1, rows)
 
     def decode(self, scored: TagScores, examples: Sequence[Example]) -> list[Frames]:

@@ -58,7 +58,9 @@ class Ensemble(TaggingModel):
         ]
         self._first = next(iter(members))
 
-    def score(self, tokens: TextFieldTensors, examples: Sequence[Example]) -> TagScores:
+    def score(
+        self, tokens: TextFieldTensors, examples: Sequence[Example], **fields: Any
+    ) -> TagScores:
         scores = [member(examples) for member in self.members.values()]
         aligned = (s.log_probabilities[:, :, c] for s, c in zip(scores, self._columns, strict=True))
         return TagScores(torch.stack(list(aligned)).mean(0), scores[0].predicate_vectors)

@@ -48,5 +48,5 @@ class Member(nn.Module, FromParams):
 
     def forward(self, examples: Sequence[Example]) -> Any:
         """The member's scores."""
-        tokens = self.reader.batch(examples, self.model.vocab).get("tokens", {})
-        return self.model.score(move_to_device(tokens, self.model.device), examples)
+        fields = move_to_device(self.reader.batch(examples, self.model.vocab), self.model.device)
+        return self.model.score(fields.pop("tokens", {}), fields.pop("examples"), **fields)

@@ -45,7 +45,9 @@ class Pipeline(SrlModel[PipelineScores]):
         check_stages(detector.model, tagger.model)
         self.detector, self.tagger = detector, tagger
 
-    def score(self, tokens: TextFieldTensors, examples: Sequence[Example]) -> PipelineScores:
+    def score(
+        self, tokens: TextFieldTensors, examples: Sequence[Example], **fields: Any
+    ) -> PipelineScores:
         detected = self.detector.model.decode(self.detector(examples), examples)
         given = [
             replace(example, predicates=tuple(frame.predicate for frame in frames))

@@ -52,7 +52,7 @@ class PredicateDetector(SrlModel[Tensor]):
         if initializer is not None:
             initializer(self)
 
-    def score(self, tokens: TextFieldTensors, examples: Sequence[Example]) -> Tensor:
+    def score(self, tokens: TextFieldTensors, examples: Sequence[Example], **fields: Any) -> Tensor:
         """The log-probabilities of O and V. Shape: (batch, length, 2)"""
         context = self.lexical_dropout(self.text_field_embedder(tokens))
         if self.encoder is not None:

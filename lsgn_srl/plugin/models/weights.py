@@ -3,6 +3,8 @@
 A full archive has AllenNLP's ``weights.th``. A compact one has ``weights.safetensors`` instead. It
 may leave out a transformer's frozen weights, which then load by the encoder's name and must match
 ``encoder.sha256``. A matrix in it may be in int8, with a scale for each row under ``KEY.scale``.
+
+Format 2 has a span graph of parts. `span_graph/migration.py` reads format 1.
 """
 
 import hashlib
@@ -24,7 +26,7 @@ from lsgn_srl.plugin.modules.int8 import is_worth_int8
 from lsgn_srl.plugin.modules.transformer import TransformerEmbedder
 
 # The version is a buffer of the model, so that every route to an archive records it.
-FORMAT = 1
+FORMAT = 2
 FORMAT_KEY = "archive_format"
 COMPACT_NAME = "weights.safetensors"
 CHECKSUM_NAME = "encoder.sha256"
@@ -115,5 +117,8 @@ def load_model(
             )
         state = _pretrained_state(model) | state
     model.load_state_dict(state)
+    for name, buffer in model.named_buffers():  # It is saved again with today's names.
+        if name.rpartition(".")[2] == FORMAT_KEY:
+            buffer.fill_(FORMAT)
     model.pronoun_scorer = read_pronoun_scorer(Path(folder))
     return model.cuda(cuda_device) if cuda_device >= 0 else model

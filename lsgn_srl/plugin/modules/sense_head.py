@@ -38,7 +38,7 @@ class SenseHead(nn.Module):
         indices = torch.tensor(padded, dtype=torch.long).view(-1, width).to(vectors.device)
         return self(vectors, indices)
 
-    def loss(self, vectors: Tensor, words: Sequence[str], frames: Sequence[Frame]) -> Tensor:
+    def sense_loss(self, vectors: Tensor, words: Sequence[str], frames: Sequence[Frame]) -> Tensor:
         """``vectors`` has one row a frame. Frames without a known roleset give no loss."""
         candidates = [self.lexicon.candidates(word) for word in words]
         gold = [self.lexicon.index.get(frame.roleset or "", -1) for frame in frames]

@@ -8,7 +8,7 @@ import spacy
 import lsgn_srl
 from lsgn_srl.extraction.events.stance import settled
 from lsgn_srl.spacy_component import frames
-from lsgn_srl.structures.stance import STANCES, Claim
+from lsgn_srl.structures.stance import STANCES, RuledClaim
 from tests.support import ROOT
 
 
@@ -59,7 +59,7 @@ def test_stance(cells, text, stance):
 
 def test_stance_and_happened_never_contradict_each_other():
     modes = [stance for stance in STANCES if stance != "denied"]
-    claims = [None, *itertools.starmap(Claim, itertools.product(modes, *[(False, True)] * 2))]
+    claims = [None, *itertools.starmap(RuledClaim, itertools.product(modes, *[(False, True)] * 2))]
     for claim, chance, negated in itertools.product(claims, (0, 0.3, 0.49999, 0.5, 1), (0, 1)):
         stance, happened = settled(claim, chance, negated)
         assert (happened >= 0.5) == (stance == "happened")

@@ -7,10 +7,10 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
+from lsgn_srl.formats.treebank import Treebank
 
 import lsgn_srl
 from lsgn_srl import SrlError, formats
-from lsgn_srl.formats.treebank import Treebank
 from lsgn_srl.labelling import stretches
 from lsgn_srl.plugin.dataset_readers import casual
 from lsgn_srl.plugin.dataset_readers.readers import CorpusReader

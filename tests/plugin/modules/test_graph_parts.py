@@ -4,14 +4,14 @@ import cmath
 import math
 
 import torch
-from torch.testing import assert_close
-
-from lsgn_srl.decoding.senses import PropBankSenses
-from lsgn_srl.language.english import features
 from lsgn_srl.plugin.modules.roleset_head import RolesetHead
 from lsgn_srl.plugin.modules.second_pass import SecondPass
 from lsgn_srl.plugin.modules.span_proposer import SpanProposer
 from lsgn_srl.plugin.modules.span_scorer import Spans
+from torch.testing import assert_close
+
+from lsgn_srl.decoding.senses import PropBankSenses
+from lsgn_srl.language.english import features
 
 
 def randomised(module):

@@ -2,10 +2,10 @@
 
 import pytest
 import torch
+from lsgn_srl.plugin.modules.span_scorer import Spans, SpanScorer, Tokens
 
 from lsgn_srl.plugin.modules import span_scorer
 from lsgn_srl.plugin.modules.beam import pick
-from lsgn_srl.plugin.modules.span_scorer import Spans, SpanScorer, Tokens
 
 SIZES = {
     "context_dim": 5,

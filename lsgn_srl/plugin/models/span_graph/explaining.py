@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import pad
 
-from lsgn_srl.plugin.models.span_graph.network import Forced, GraphInputs, GraphScores
+from lsgn_srl.plugin.models.span_graph.tensors import Forced, GraphInputs, GraphScores
 from lsgn_srl.structures.example import Example
 
 
@@ -28,7 +28,7 @@ def forced(example: Example, inputs: GraphInputs) -> Forced:
 
 def argument_loss(scores: GraphScores, example: Example, roles: Sequence[str]) -> Tensor:
     assert example.focus is not None
-    (predicate, argument), spans = example.focus, scores.argument_spans
+    (predicate, argument), spans = example.focus, scores.pairs.spans
     slot = scores.predicates.indices[0].tolist().index(predicate)
     ends = list(zip(spans.first[0].tolist(), spans.last[0].tolist(), strict=True))
     span = ends.index((argument.start, argument.end - 1))
@@ -37,7 +37,7 @@ def argument_loss(scores: GraphScores, example: Example, roles: Sequence[str]) -
 
 def raw_scores(scores: GraphScores, roles: Sequence[str]) -> dict[str, Any]:
     """Both beams have their best first."""
-    predicates, arguments, spans = scores.predicates, scores.arguments, scores.argument_spans
+    predicates, arguments, spans = scores.predicates, scores.arguments, scores.pairs.spans
     slots, kept = predicates.mask[0], arguments.mask[0]
     tensors = {
         "predicates": predicates.indices[0, slots],
@@ -45,6 +45,6 @@ def raw_scores(scores: GraphScores, roles: Sequence[str]) -> dict[str, Any]:
         "spans": torch.stack([spans.first[0, kept], spans.last[0, kept] + 1], dim=1),
         "span_scores": arguments.scores[0, kept].float(),
         "role_probabilities": _log_probabilities(scores)[slots][:, kept].exp(),
-        "word_vectors": scores.context[0].float(),
+        "word_vectors": scores.words.context[0].float(),
     }
     return {"roles": ["O", *roles]} | {name: found.cpu().numpy() for name, found in tensors.items()}

@@ -10,7 +10,7 @@ from torch import Tensor
 
 from lsgn_srl.decoding.span_graph.inputs import GraphSettings
 from lsgn_srl.plugin.models.base import index_columns
-from lsgn_srl.plugin.modules.span_scorer import Spans
+from lsgn_srl.plugin.models.span_graph.tensors import GraphScores, Spans
 from lsgn_srl.structures import Argument, Frame, lesson, roles
 from lsgn_srl.structures.example import Example
 from lsgn_srl.structures.lesson import IGNORED, Lesson
@@ -53,12 +53,12 @@ class GraphTargets:
     def __init__(
         self, examples: Sequence[Example], settings: GraphSettings, device: torch.device
     ) -> None:
-        self._sentences = [example.sentence for example in examples]
+        self.sentences = [example.sentence for example in examples]
         self._lessons = [example.lesson or Lesson.of(example.sentence) for example in examples]
         self._settings, self._device = settings, device
         self._length = max(map(len, examples))
         self._rows = torch.arange(len(examples), device=device)[:, None]
-        self._frames = [(row, f) for row, s in enumerate(self._sentences) for f in s.frames]
+        self._frames = [(row, f) for row, s in enumerate(self.sentences) for f in s.frames]
         label_of = {role: label for label, role in enumerate(settings.roles, 1)}
         # Of two roles on one span, the inner one is kept.
         edges = {
@@ -68,11 +68,12 @@ class GraphTargets:
             if piece.role in label_of
         }
         self._arguments = self._table({(row, first, last): 1 for row, _, first, last in edges})
+        self._gold_edges = edges
         edges, shares = self._with_taught_pairs(edges, label_of)
         self._edges = self._table(edges)
-        #: The probability of no role and of each role, for what `roles` gives. Its first rows are
-        #: sure of one label each. Shape: (1 + roles + taught pairs, 1 + roles)
-        self.role_shares = torch.from_numpy(shares).to(device)
+        # The probability of no role and of each role, for each label in `_edges`. Its first rows
+        # are sure of one label each. Shape: (1 + roles + taught pairs, 1 + roles)
+        self._shares = torch.from_numpy(shares).to(device)
         #: Shape: (batch, length)
         self.is_predicate = self._by_predicate([1] * len(self._frames)) > 0
         # Shape: (`lesson.ROWS`, batch, length)
@@ -98,7 +99,7 @@ class GraphTargets:
 
     def _by_predicate(self, labels: Sequence[int]) -> Tensor:
         """One label a frame, laid out as (batch, length)."""
-        table = torch.full((len(self._sentences), self._length), IGNORED)
+        table = torch.full((len(self.sentences), self._length), IGNORED)
         places = [(row, frame.predicate) for row, frame in self._frames]
         rows, positions = index_columns(places, 2, table.device)
         table[rows, positions] = torch.tensor(labels, dtype=torch.long)
@@ -108,10 +109,22 @@ class GraphTargets:
         """Shape: (batch, spans)"""
         return self._arguments[self._rows, spans.first, spans.last] > 0
 
-    def roles(self, predicates: Tensor, spans: Spans) -> Tensor:
-        """Each pair's row of ``role_shares``. Shape: (batch, predicates, spans)"""
-        first, last = spans.first[:, None], spans.last[:, None]
-        return self._edges[self._rows[:, None], predicates[:, :, None], first, last]
+    def judged_pairs(self, scores: GraphScores) -> Tensor:
+        """The pairs in the beams whose right label is known. Shape: (batch, predicates, spans)"""
+        is_judged = scores.predicates.mask & self.is_judged.gather(1, scores.predicates.indices)
+        return is_judged[:, :, None] & scores.arguments.mask[:, None]
+
+    def _of_pairs(self, table: _Table, scores: GraphScores) -> Tensor:
+        positions, (first, last) = scores.pairs.positions, scores.pairs.spans
+        return table[self._rows[:, None], positions[:, :, None], first[:, None], last[:, None]]
+
+    def roles(self, scores: GraphScores) -> Tensor:
+        """Each pair's role, counted from 1, or 0 for none. Shape: (batch, predicates, spans)"""
+        return self._of_pairs(self._table(self._gold_edges), scores)
+
+    def role_shares(self, scores: GraphScores, chosen: Tensor) -> Tensor:
+        """`roles` as probabilities, or a teacher's. Shape: (chosen pairs, 1 + roles)"""
+        return self._shares[self._of_pairs(self._edges, scores)[chosen]]
 
     def categories(self, known: Sequence[str], several: Sequence[Spans]) -> list[Tensor]:
         """For each set of spans, their syntactic categories counted from 1: (batch, spans)."""
@@ -132,7 +145,7 @@ class GraphTargets:
         assert self._settings.senses is not None
         labels = []
         for row, frame in self._frames:
-            options = self._settings.senses.names(self._sentences[row].words, frame.predicate)
+            options = self._settings.senses.names(self.sentences[row].words, frame.predicate)
             labels.append(options.index(frame.roleset) if frame.roleset in options else IGNORED)
         return self._by_predicate(labels)
 
@@ -144,18 +157,6 @@ class GraphTargets:
             table[row, ..., : array.shape[-1]] = array
         return torch.from_numpy(table).to(self._device)
 
-    def trees(self) -> tuple[Tensor, Tensor, Tensor]:
-        """Each word's parent, which for a root is itself, its relation and its tag."""
-        return self._labels[lesson.PARENT], self._labels[lesson.RELATION], self._labels[lesson.TAG]
-
-    def chances(self) -> Tensor:
-        """That each word's event happened. Shape: (batch, length)"""
-        return self._padded([one.chances for one in self._lessons])
-
-    def names(self) -> Tensor:
-        """Shape: (batch, length)"""
-        return self._labels[lesson.NAME]
-
     def word_classes(self) -> Tensor:
         """Shape: (batch, length)"""
         return self._labels[lesson.WORD_CLASS]
@@ -163,7 +164,7 @@ class GraphTargets:
     def teacher_vectors(self, dim: int) -> tuple[Tensor, Tensor]:
         """Which words have a teacher's vector, (batch, length), and its direction, (words, dim)."""
         rows = [numpy.zeros((0, dim), numpy.int8)]
-        for sentence, one in zip(self._sentences, self._lessons, strict=True):
+        for sentence, one in zip(self.sentences, self._lessons, strict=True):
             if one.vectors is not None and one.vectors.shape[1] != dim:
                 raise sentence.error(f'its "vectors" are not of the teacher_dim, {dim}')
             rows.append(rows[0] if one.vectors is None else one.vectors)

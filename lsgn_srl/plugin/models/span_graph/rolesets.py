@@ -5,20 +5,35 @@ of its own if training saw it. Training often hides the own vector, so that the 
 without it.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import torch
+from allennlp.data import Vocabulary
 from torch import Tensor, nn
 
 from lsgn_srl.language.english import features
 from lsgn_srl.language.english.candidates import PARTICLE_REACH
+from lsgn_srl.plugin.dataset_readers.example_field import SENSES
+from lsgn_srl.plugin.models.base import labels_of
+from lsgn_srl.plugin.models.span_graph.entropies import entropy, mean_of_passes
+from lsgn_srl.plugin.models.span_graph.senses import SenseChooser
+from lsgn_srl.plugin.models.span_graph.targets import GraphTargets
+from lsgn_srl.plugin.models.span_graph.tensors import (
+    IMPOSSIBLE,
+    GraphInputs,
+    GraphScores,
+    Pairs,
+    SenseScores,
+    Tokens,
+)
 from lsgn_srl.plugin.modules.beam import pick
 from lsgn_srl.structures.syntax import WORD_CLASSES
 
 DIM = 64
 _HIDDEN_SHARE = 0.25
-#: The score of an option that is only padding. Half precision can hold it.
-IMPOSSIBLE = -1e4
+# A predicate has one roleset and several roles, whose loss would otherwise drown it.
+_LOSS_WEIGHT = 2.0
 
 
 class Senses(NamedTuple):
@@ -38,9 +53,23 @@ def _embedding(rows: int, dim: int, std: float, padding: int | None = None) -> n
     return embedding
 
 
-class RolesetHead(nn.Module):
-    def __init__(self, context_dim: int, trained_rolesets: int) -> None:
+@SenseChooser.register("propbank")
+class PropBankChooser(SenseChooser):
+    """Chooses among all of PropBank's English rolesets, and lets the choice inform the roles.
+
+    Each frame also gets its word class, its gloss and the meanings of its roles.
+
+    Args:
+        unseen_bonus: Added at prediction to the score of a roleset that training never saw as
+            right, and so learned to underrate.
+    """
+
+    is_propbank, sense_dim = True, DIM
+
+    def __init__(self, vocab: Vocabulary, context_dim: int, unseen_bonus: float = 0.0) -> None:
         super().__init__()
+        self.entries, self.unseen_bonus = labels_of(vocab, SENSES), unseen_bonus
+        trained_rolesets = len({entry.split(" ", 1)[1] for entry in self.entries})
         self.class_embedding = _embedding(features.CLASS_SETS, context_dim, 0.0)
         self.feature_embedding = _embedding(features.BUCKETS, DIM, 0.02, padding=0)
         self.own_embedding = _embedding(1 + trained_rolesets, DIM, 0.0, padding=0)
@@ -92,3 +121,31 @@ class RolesetHead(nn.Module):
             self.summary(embed(best, roleset_vectors) * has_options),
             self.feature_embedding(slot_features).sum(3) / 2,
         )
+
+    def slot_roles(self, roles: Sequence[str]) -> list[list[float]]:
+        slots = [features.slot_of(role) for role in roles]
+        return [[float(own == slot) for own in slots] for slot in range(features.SLOTS)]
+
+    def hinted(self, tokens: Tokens, inputs: GraphInputs) -> Tokens:
+        return tokens._replace(context=tokens.context + self.class_embedding(inputs.word_classes))
+
+    def choose(
+        self, context: Tensor, pairs: Pairs, inputs: GraphInputs
+    ) -> tuple[Pairs, SenseScores]:
+        senses = self(context, pairs.positions, inputs.options, inputs.rolesets)
+        word_classes = self.word_class(pairs.predicates).float()
+        told = pairs._replace(predicates=pairs.predicates + senses.summary, expected=senses.slots)
+        return told, SenseScores([senses.scores], senses.options, word_classes)
+
+    def loss(self, scores: GraphScores, targets: GraphTargets) -> Tensor:
+        """The roleset and the word class of the gold predicates in the beam."""
+        assert scores.senses is not None and scores.senses.word_classes is not None
+        indices, _, mask = scores.predicates
+        senses, classes = (
+            targets.senses().gather(1, indices),
+            targets.word_classes().gather(1, indices),
+        )
+        sense_loss = mean_of_passes(
+            [entropy(found, senses, mask) for found in scores.senses.passes]
+        )
+        return _LOSS_WEIGHT * (sense_loss + entropy(scores.senses.word_classes, classes, mask))

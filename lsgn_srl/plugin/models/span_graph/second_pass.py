@@ -5,15 +5,15 @@ overlaps it. Here one layer of attention runs over the frame, and corrects the s
 """
 
 import torch
+from allennlp.common import Registrable
 from torch import Tensor, nn
 
+from lsgn_srl.plugin.models.span_graph.tensors import IMPOSSIBLE, GraphScores, Spans
 from lsgn_srl.plugin.modules.beam import best_first, pick
-from lsgn_srl.plugin.modules.span_scorer import Spans
 
 _DIM, _HEADS = 128, 4
 # Two nodes lie in one of 16 relations: four comparisons of their end points.
 _RELATIONS = 16
-_HIDDEN = -1e4
 
 
 def _normed(nodes: Tensor) -> Tensor:
@@ -33,8 +33,30 @@ def _relations(first: Tensor, last: Tensor) -> Tensor:
     return tests[0].long() + 2 * tests[1].long() + 4 * tests[2].long() + 8 * tests[3].long()
 
 
-class SecondPass(nn.Module):
-    def __init__(self, context_dim: int, num_roles: int, spans: int, sense_dim: int) -> None:
+class SecondPass(nn.Module, Registrable):
+    """The paper's: the first scores stand."""
+
+    default_implementation = "none"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def refined(self, scores: GraphScores) -> GraphScores:
+        return scores
+
+
+SecondPass.register("none")(SecondPass)
+
+
+@SecondPass.register("attention")
+class FrameAttention(SecondPass):
+    """A frame's best spans and its predicate see each other, and their scores are corrected.
+
+    Args:
+        spans: How many of them.
+    """
+
+    def __init__(self, context_dim: int, num_roles: int, sense_dim: int, spans: int = 8) -> None:
         super().__init__()
         self.spans = spans
         self.ends = nn.Linear(context_dim, 2 * _DIM)
@@ -64,7 +86,7 @@ class SecondPass(nn.Module):
         )
         logits = query @ key.transpose(2, 3) / (_DIM // _HEADS) ** 0.5
         logits = logits + self.relation_bias(relations).permute(0, 3, 1, 2)
-        weights = logits.masked_fill(~is_real[:, None, None], _HIDDEN).softmax(3)
+        weights = logits.masked_fill(~is_real[:, None, None], IMPOSSIBLE).softmax(3)
         nodes = nodes + self.attention_output((weights @ value).transpose(1, 2).flatten(2))
         return _normed(nodes + self.feed_forward(_normed(nodes)))
 
@@ -107,3 +129,18 @@ class SecondPass(nn.Module):
         changes = self.role_change(nodes[:, :, 1:]).float() * is_real[..., None]
         corrected = role_scores + torch.zeros_like(role_scores).scatter(2, by_role, changes)
         return corrected, self.sense_change(nodes[:, :, 0]) if self.sense_change else None
+
+    def refined(self, scores: GraphScores) -> GraphScores:
+        pairs, senses, first_pass = scores.pairs, scores.senses, scores.role_scores[-1]
+        corrected, query = self(
+            scores.words.context,
+            pairs.positions,
+            pairs.predicates,
+            pairs.spans,
+            scores.usable,
+            first_pass,
+        )
+        if senses is not None and senses.vectors is not None:
+            change = (senses.vectors @ query[..., None]).squeeze(3)
+            senses = senses._replace(passes=[*senses.passes, senses.passes[-1] + change])
+        return scores._replace(role_scores=[*scores.role_scores, corrected], senses=senses)
