@@ -117,34 +117,32 @@ def _is_transitive(sentence: Sentence, frame: Frame) -> bool:
     return is_noun and frame.verb == Frame.bare(verb).verb and sentence.words[verb].islower()
 
 
-def _rare_verbs(framed: Mapping[str | None, int]) -> Iterator[tuple[str, str]]:
-    """Each lemma with its first roleset, if that has both ARG0 and ARG1."""
+def _rare_verbs(framed: Mapping[str | None, int]) -> Iterator[str]:
+    """The rare lemmas whose first roleset has both ARG0 and ARG1."""
     for lemma in sorted({name.partition(".")[0] for name in inventory()}):
         own = (a for a in inventory().aliases(lemma) if a.word_class == "v" and not a.particles)
         known = inventory().get(min((alias.roleset for alias in own), default=None))
         if known and {0, 1} <= known.roles.keys() and framed.get(lemma, 0) < _RARE:
-            yield lemma, known.name
+            yield lemma
 
 
 def with_rare_verbs(
     corpus: Sequence[Sentence],
-    weights: Mapping[tuple[str, str], int],
+    weights: Mapping[str, int],
     count: int,
     chance: random.Random,
 ) -> Iterator[Sentence]:
-    """``weights`` has that of each rare lemma, with its roleset."""
+    """``weights`` has that of each rare lemma."""
     hosts = [(s, frame) for s in corpus for frame in s.frames if _is_transitive(s, frame)]
-    for lemma, roleset in chance.choices([*weights], [*weights.values()], k=count if hosts else 0):
+    for lemma in chance.choices([*weights], [*weights.values()], k=count if hosts else 0):
         sentence, host = chance.choice(hosts)
         verb = host.predicate
         if form := _inflected(lemma, _ENDINGS[sentence.layers["pos"][verb]]):
-            name, _, sense = roleset.rpartition(".")
-            frames = _plain(sentence).frames
+            frames = _plain(sentence).frames  # The verb's sense is not known, and is not taught.
             yield Sentence(
                 (*sentence.words[:verb], form, *sentence.words[verb + 1 :]),
                 tuple(
-                    replace(f, lemma=name, sense=sense) if f.predicate == verb else f
-                    for f in frames
+                    replace(f, lemma=None, sense=None) if f.predicate == verb else f for f in frames
                 ),
             )
 
@@ -163,7 +161,7 @@ def write_copies(corpus: Sequence[Sentence], count: int, output: Path) -> None:
         if not verbs and len(s) <= _LONGEST_SENTENCE
     ]
     framed = Counter(f.lemma for s in corpus for f in s.frames if predicate_class(s, f) == "verb")
-    weights = {v: 1 + _UNFRAMED_WEIGHT * min(3, unframed[v[0]]) for v in _rare_verbs(framed)}
+    weights = {v: 1 + _UNFRAMED_WEIGHT * min(3, unframed[v]) for v in _rare_verbs(framed)}
     chance = random.Random(0)
     copies = [
         *fronted(whole, count // 3, chance),

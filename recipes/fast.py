@@ -23,7 +23,7 @@ _SENTENCES_A_FILE = 1_000
 
 
 def _taught(recipe: Recipe, name: str, lines: Sequence[str], shares: int) -> list[Path]:
-    """The teacher's files for these lines, in float32. `teach` goes on from the parts that it has."""
+    """The teacher's files for these lines, in float32. `teach` resumes by itself."""
 
     def teach(share: int) -> Path:
         text, folder = recipe.work / f"{name}_{share}.txt", recipe.work / f"{name}_{share}"

@@ -164,7 +164,7 @@ class Recipe:
         return finished.with_name("model.tar.gz")
 
     def trained(self, config: str, runs: int, **settings: object) -> Path:
-        """The mean of the weights of some runs, which start alike and see the data in other orders."""
+        """The mean of the weights of runs that start alike, and see the data in other orders."""
         settings |= {
             "SRL_TRAIN": self.corpus() / "train.gold_conll",
             "SRL_DEV": self.corpus() / "dev.gold_conll",
@@ -188,7 +188,7 @@ class Recipe:
         return self.made("mean", make)
 
     def for_labelling(self, trained: Path, settings: Mapping[str, Any]) -> Path:
-        """A copy with the settings that act only at prediction, and without this machine's paths."""
+        """A copy with the settings that act only at prediction, and without local paths."""
 
         def make(folder: Path) -> None:
             config = json.loads((trained / "config.json").read_text())

@@ -1,5 +1,6 @@
 """A loader that gives every rank the same number of batches."""
 
+import signal
 from collections.abc import Iterator
 from typing import Any, Optional
 
@@ -48,6 +49,14 @@ class EvenDataLoader(MultiProcessDataLoader):
         if batch_size is None and self.num_workers and self.max_instances_in_memory:
             # AllenNLP takes a sampler's batch for one instance, and would queue as many batches.
             self._max_batch_queue_size = 2 * self.num_workers * _QUEUED_BATCHES
+
+    def _batch_worker(self, *arguments: Any) -> None:
+        """A forked worker inherits the command's handler of SIGTERM, and would outlive it.
+
+        One that is still reading when training ends is stopped by that signal.
+        """
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        super()._batch_worker(*arguments)
 
     def index_with(self, vocab: Vocabulary) -> None:
         """Schedules are built from the length: if ranks differed in it, so would their weights."""
