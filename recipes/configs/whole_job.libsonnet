@@ -16,7 +16,7 @@ local trees(split) = { type: 'trees', path: std.extVar('SRL_CORPUS') + '/' + spl
     heads+: {
       trees: { type: 'trees', weight: 0.3 },
       names: { type: 'names', weight: 2 },
-      claims: { type: 'claims' },
+      claims: { type: 'claims', weight: 1 },
     },
   },
   validation_data_loader+: { batch_sampler+: { max_tokens: if $.on_gpu then 6000 else 1500 } },
