@@ -12,7 +12,7 @@ from lsgn_srl.formats.json_values import records
 from lsgn_srl.io import files, outputs
 from recipes.steps import Recipe, parser_of
 
-_RUNS = 3
+_RUNS = 2
 # These act only at prediction, and were chosen on dev.
 _FOR_LABELLING = {
     "decoding": {"null_score": 0.2, "bare_verb_discount": 1.5, "longest_stretch": 256}

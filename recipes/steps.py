@@ -41,10 +41,13 @@ def _write_mean(archives: Sequence[Path], folder: Path) -> None:
     import torch
 
     states = [torch.load(one.with_name("best.th"), map_location="cpu") for one in archives]
-    mean = {
-        key: torch.stack([state[key] for state in states]).double().mean(0).to(first.dtype)
-        for key, first in states[0].items()
-    }
+    mean = dict(states[0])
+    for key, first in states[0].items():
+        # Frozen weights stay as they are: a sum drops the sign of a zero, and fails the checksum.
+        if not all(torch.equal(first, state[key]) for state in states):
+            mean[key] = (
+                torch.stack([state[key] for state in states]).double().mean(0).to(first.dtype)
+            )
     with outputs.scratch_beside(folder) as scratch:
         _unpack(archives[0], scratch / "mean")
         torch.save(mean, scratch / "mean/weights.th")

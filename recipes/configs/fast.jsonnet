@@ -13,10 +13,10 @@ base + (import 'whole_job.libsonnet') + (import 'going_on.libsonnet') + {
     beams+: { least_predicate_probability: 0.1 },
   },
   data_loader+: {
-    batch_sampler+: { max_tokens: 6000 },
-    batches_per_epoch: 1000,
-    max_instances_in_memory: 6000,
-    num_workers: if $.on_gpu then 4 else 0,
+    batch_sampler+: { max_tokens: 4000 },
+    batches_per_epoch: 640,
+    max_instances_in_memory: 4000,
+    num_workers: if $.on_gpu then 6 else 0,
   },
   trainer+: { num_epochs: 3 },
 }

@@ -1,6 +1,6 @@
 """The labeled span graph of He et al. 2018: encode, prune, score pairs, and sum the losses."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any, Optional
 
 import torch
@@ -64,7 +64,7 @@ class SpanGraph(GraphModel):
         unique_core_roles: bool = False,
         spans: Lazy[SpanFeatures] = Lazy(SpanFeatures),
         pairs: Lazy[PairScorer] = Lazy(PairScorer),
-        losses: Iterable[Lazy[Loss]] = (Lazy(Loss),),
+        losses: Optional[list[Lazy[Loss]]] = None,
         heads: Optional[dict[str, Lazy[Head]]] = None,
         proposer: Lazy[Proposer] = Lazy(Proposer),
         senses: Lazy[SenseChooser] = Lazy(SenseChooser),
@@ -81,7 +81,8 @@ class SpanGraph(GraphModel):
         self.encoder_columns, input_dim = slices_of(text_field_embedder, encoder_inputs)
         self._attended_columns, attended_dim = slices_of(text_field_embedder, head_inputs)
         self.beams, self.roles = beams, self.known_roles(particles=beams.particles)
-        self.losses = nn.ModuleList(x.construct(gold_predicates=gold_predicates) for x in losses)
+        terms = losses or [Lazy(Loss)]
+        self.losses = nn.ModuleList(x.construct(gold_predicates=gold_predicates) for x in terms)
 
         context_dim = encoded_dim(encoder, input_dim)
         mlp: Any = {"hidden_dim": hidden_dim, "mlp_depth": mlp_depth, "dropout": dropout}
@@ -96,7 +97,7 @@ class SpanGraph(GraphModel):
             features,
             context_dim=context_dim,
             score_predicates=not gold_predicates,
-            categories=max([0, *(len(loss.categories) for loss in self.losses)]),
+            categories=max(len(loss.categories) for loss in self.losses),
             **mlp,
         )
         self.senses = senses.construct(**sizes)
