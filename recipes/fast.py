@@ -15,7 +15,9 @@ from recipes.steps import Recipe, parser_of
 _RUNS = 2
 # These act only at prediction, and were chosen on dev.
 _FOR_LABELLING = {
-    "decoding": {"null_score": 0.2, "bare_verb_discount": 1.5, "longest_stretch": 256}
+    "decoding": {"null_score": 0.2, "bare_verb_discount": 1.5, "longest_stretch": 256},
+    "arguments_per_word": 0.5,
+    "proposer": {"type": "rotary", "per_word": 1},
 }
 # How often each kind of sentence comes, for each time that the text does.
 _GOLD_TIMES, _CLAIM_TIMES, _COPY_TIMES = 6, 4, 2

@@ -81,7 +81,8 @@ def parser_of(description: str | None) -> argparse.ArgumentParser:
     both: Any = {"nargs": 2, "metavar": ("TRAIN", "DEV"), "type": os.path.abspath}
     add("--names", required=True, help="sentences with BIO tags for their names", **both)
     add("--claims", required=True, help="sentences with their claims", **both)
-    add("--coreference", help="for the scorer of pronouns", **both)
+    add("--coreference", help="documents with chains, for the scorer of pronouns", **both)
+    add("--actors", help="articles whose mentions have names, for the same", **both)
     add("--propbank", default=ewt.PROPBANK_URL, help="as for `lsgn-srl prepare-ewt`")
     add("--ud", default=ewt.UD_URL, help="the same")
     add("--ratings", default=ewt.RATINGS_URL, help="the same")
@@ -222,8 +223,9 @@ class Recipe:
     def pronoun_scorer(self, export: Path, vector_dim: int) -> Path:
         train, dev = self.work / "mentions/train", self.work / "mentions/dev"
         engine = lsgn_srl.load(export, threads=self.options.threads).engine
-        for documents, folder in zip(self.options.coreference, (train, dev), strict=True):
-            pronouns.write_mentions(engine, documents, folder)
+        for splits in filter(None, (self.options.coreference, self.options.actors)):
+            for documents, folder in zip(splits, (train, dev), strict=True):
+                pronouns.write_mentions(engine, documents, folder)
         config = bundled.CONFIGS / "pronouns/english.jsonnet"
         archive = self._train(
             "pronouns_run", config, {}, SRL_TRAIN=train, SRL_DEV=dev, SRL_VECTOR_DIM=vector_dim

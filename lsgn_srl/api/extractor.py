@@ -1,6 +1,7 @@
 """The rows of `lsgn-srl extract`, from Python."""
 
 import os
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
@@ -16,9 +17,10 @@ from lsgn_srl.extraction.entities.aliases import read_aliases
 from lsgn_srl.extraction.events.event import Row
 from lsgn_srl.extraction.events.pipeline import extract_rows
 from lsgn_srl.extraction.events.rows import RowMaker
+from lsgn_srl.extraction.events.stance import WITHOUT_CLAIMS
 from lsgn_srl.extraction.events.writers import arrow_schema, arrow_table
 from lsgn_srl.extraction.jobs.tally import Tally
-from lsgn_srl.io.errors import SrlError, raise_error
+from lsgn_srl.io.errors import SrlError, SrlWarning, raise_error
 from lsgn_srl.io.files import UTF_8, PathLike
 from lsgn_srl.structures.dates import day_or_year
 from lsgn_srl.structures.document import Document
@@ -58,6 +60,8 @@ class Extractor:
         **settings: Any,
     ) -> None:
         self.engine = load(model, only=only, **settings).engine
+        if not self.engine.backend.gives_claims:
+            warnings.warn(str(WITHOUT_CLAIMS), SrlWarning, stacklevel=2)
         self._maker = RowMaker(rows, self.engine.only, min_score, read_aliases(aliases))
         self._text_column, self._on_error = text_column, on_error
         self._options = ReadOptions(

@@ -17,7 +17,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from lsgn_srl.api.opening import open_engine
-from lsgn_srl.commands.jobs import model_language, run_in_parts, tallying
+from lsgn_srl.commands.jobs import model_config, model_language, run_in_parts, tallying
 from lsgn_srl.commands.options import (
     add_bom,
     add_encoding,
@@ -37,6 +37,7 @@ from lsgn_srl.extraction.events.event import COLUMNS, Row
 from lsgn_srl.extraction.events.kept import surveyed
 from lsgn_srl.extraction.events.pipeline import extract_rows
 from lsgn_srl.extraction.events.rows import RowMaker
+from lsgn_srl.extraction.events.stance import WITHOUT_CLAIMS
 from lsgn_srl.extraction.events.writers import TABLE_FORMATS, TableWriter, format_of
 from lsgn_srl.extraction.jobs.parts import PartedJob
 from lsgn_srl.extraction.jobs.tally import Tally
@@ -155,5 +156,8 @@ def run(options: argparse.Namespace) -> int:
         else:
             rows = stack.enter_context(closing(_rows(options, task, documents, tally)))
             task.writer.write(rows, options.output, tally.problem, inputs=paths)
+    heads = model_config(options)["model"].get("heads") or {}
+    if not any(head and head.get("type") == "claims" for head in heads.values()):
+        warn(WITHOUT_CLAIMS)
     warn(tally)
     return int(tally.problems > 0)

@@ -7,11 +7,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache, partial
+from typing import Any
 
 from lsgn_srl.api.opening import open_engine
-from lsgn_srl.bundled import locate, unpacked_model
+from lsgn_srl.bundled import unpacked_model
 from lsgn_srl.commands.options import settings_of, warn
-from lsgn_srl.extraction.jobs.manifest import FORMAT, PartsManifest, model_fingerprint
+from lsgn_srl.extraction.jobs.manifest import PartsManifest, model_fingerprint
 from lsgn_srl.extraction.jobs.parts import PartedJob
 from lsgn_srl.extraction.jobs.tally import Tally
 from lsgn_srl.io.errors import SrlError
@@ -34,14 +35,17 @@ def tallying() -> Iterator[Tally]:
         yield Tally(report, report, bar.update)
 
 
-def model_language(options: argparse.Namespace) -> str:
+def model_config(options: argparse.Namespace) -> dict[str, Any]:
     """Read from the config, since only the workers load the model."""
     with unpacked_model(options.model) as folder:
         try:
-            config = json.loads((folder / "config.json").read_bytes())
+            return json.loads((folder / "config.json").read_bytes())
         except (OSError, ValueError):
             raise SrlError(f"{options.model}: cannot load this as an lsgn_srl model") from None
-    return reader_config(config).get("language", "en")
+
+
+def model_language(options: argparse.Namespace) -> str:
+    return reader_config(model_config(options)).get("language", "en")
 
 
 def _splitter(options: argparse.Namespace) -> Splitter:
@@ -59,11 +63,11 @@ def run_in_parts(
         job.check_finished()
         warn(f"{job.folder}: its parts were done already, by an earlier release; they stay")
         return 0
-    if earlier and earlier.format < FORMAT:
-        warn(f"{job.folder}: an earlier release began it, so it keeps that release's columns")
-        job = replace(job, task=job.task.as_begun(earlier.plain_settings))
-        if earlier.successor and locate(earlier.successor) == locate(options.model):
-            fingerprint = earlier.model
+    if earlier and earlier.model == fingerprint:
+        begun = job.task.as_begun(earlier.plain_settings)
+        if begun.settings != job.task.settings:
+            warn(f"{job.folder}: an earlier release began it, so it keeps that release's columns")
+        job = replace(job, task=begun)
     settings = {name: getattr(options, name) for name in ("precision", "backend", "language")}
     wanted = PartsManifest(fingerprint, job.task.settings | settings)
     count = job.stage(documents, wanted, cache(partial(_splitter, options)), tally)

@@ -97,7 +97,7 @@ def _attach(doc: Doc, indices: list[int], frame: Frame, row: Row) -> None:
             "heads": [None if p.head is None else indices[p.head] for p in frame.pieces],
             "meanings": [piece.meaning for piece in frame.pieces],
             "scores": [frame.score if p.score is None else p.score for p in frame.pieces],
-            **{name: row.get(name) for name in PLAIN},
+            **{name: row.get(name) for name in (*PLAIN, "what", "is_action")},
         },
     )
 

@@ -5,8 +5,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from lsgn_srl.labelling.engine import Engine
-from lsgn_srl.structures import Frame, Sentence
+from lsgn_srl.structures import Frame, Sentence, roles
 from lsgn_srl.structures.example import Example
+from lsgn_srl.structures.stance import DENIED, HAPPENED, Claim
 
 
 class Corrected(NamedTuple):
@@ -32,7 +33,43 @@ def _agrees(given: Frame | None, found: Frame | None) -> bool:
         return not any(frame.arguments for frame in (given, found) if frame)
     chances = [frame.happened for frame in (given, found) if frame.happened is not None]
     has_sense = None in (given.roleset, found.roleset) or given.roleset == found.roleset
-    return given.arguments == found.arguments and has_sense and len({c >= 0.5 for c in chances}) < 2
+    claims = {frame.claim[:3] for frame in (given, found) if frame.claim is not None}
+    has_claim = len(claims) < 2 and len({chance >= 0.5 for chance in chances}) < 2
+    return given.arguments == found.arguments and has_sense and has_claim
+
+
+def restated(old: Frame, stance: str | None, happened: float | None) -> Claim | None:
+    """The model's claim with a person's stance or, where that is unchanged, their ``happened``."""
+    if old.claim is None:
+        return None
+    stance = stance or old.stance
+    if stance == old.stance and happened is not None and (happened >= 0.5) != (stance == HAPPENED):
+        stance = HAPPENED if happened >= 0.5 else DENIED
+    return Claim(stance, old.doer, old.source)
+
+
+def _doer(frame: Frame, old: Frame) -> int | None:
+    """The model's doer, unless the person has given another ARG0 or taken the model's away."""
+    before, now = ([a for a in one.arguments if roles.number(a.role) == 0] for one in (old, frame))
+    if before == now:
+        return old.doer
+    # Where the doer's words only got another role, they stay the doer.
+    for argument in now or [a for a in frame.arguments if a.span == before[0].span]:
+        return (
+            old.doer
+            if old.doer is not None and argument.span.covers(old.doer)
+            else argument.end - 1
+        )
+    return None
+
+
+def with_claim(frame: Frame, old: Frame, claim: Claim | None) -> Frame:
+    """A corrected frame, with a claim that agrees with it, if the model gives claims."""
+    if claim is None or old.claim is None:
+        return replace(frame, claim=None)
+    if claim.doer == old.doer:
+        claim = claim._replace(doer=_doer(frame, old))
+    return replace(frame, claim=claim, happened=float(claim.stance == HAPPENED))
 
 
 def from_sentences(engine: Engine, sentences: Sequence[Sentence]) -> list[Corrected]:
@@ -47,9 +84,13 @@ def from_sentences(engine: Engine, sentences: Sequence[Sentence]) -> list[Correc
             if any(piece.span.overlaps(a.span) for piece in verb for a in frame.arguments):
                 verb = frame.verb
             sense = frame if frame.lemma else old
-            frames[frame.predicate] = replace(
-                frame, verb=verb, lemma=sense.lemma, sense=sense.sense
-            )
+            claim = restated(old, frame.stance, frame.happened)
+            # The page's file gives a stance alone. An answer of `label`, with its score, says all.
+            says_who = frame.score is not None or (frame.doer, frame.source) != (None, None)
+            if claim is not None and frame.claim is not None and says_who:
+                claim = frame.claim._replace(stance=claim.stance)
+            whole = replace(frame, verb=verb, lemma=sense.lemma, sense=sense.sense)
+            frames[frame.predicate] = with_claim(whole, old, claim)
         found.append(Corrected(Sentence(given.words, reading.frames), frames))
     return found
 

@@ -101,7 +101,7 @@ class Engine:
         """A model for any language learns ``happened`` in English, and often errs elsewhere."""
         if self.backend.language != DETECTED or language == ENGLISH:
             return frames
-        return tuple(replace(frame, happened=None) for frame in frames)
+        return tuple(replace(frame, happened=None, claim=None) for frame in frames)
 
     def shown(self, example: Example, reading: Reading) -> Sentence:
         """The example's sentence with the predicted frames in place of its own."""

@@ -14,6 +14,7 @@ MARKER = re.compile(
 )
 CLOSED = re.compile(r"""[.:;!?]["'”’)]?\s*$""")
 _HEADING_WORDS = 10
+_FEWEST_ITEMS, _ITEM_CHARACTERS = 3, 60
 # A block that has grown this long ends at the next likely end of a sentence, so that a text is
 # never split into words all at once.
 _LONG = 20_000
@@ -40,6 +41,13 @@ def _item_lines(lines: Sequence[str]) -> set[int]:
     return set(marked) if is_list else bulleted
 
 
+def _is_bare_list(lines: Sequence[str]) -> bool:
+    """Short lines that each start anew and have no end. Wrapped prose has neither."""
+    texts = [line.strip() for line in lines]
+    is_item = (t[0].isupper() and t[-1].isalnum() and len(t) <= _ITEM_CHARACTERS for t in texts)
+    return len(texts) >= _FEWEST_ITEMS and all(is_item)
+
+
 def _is_heading(line: str, following: str, width: int) -> bool:
     """A short line without an end, above a new start that would have had room on it."""
     words, next_word = line.split(), following.split()[0]
@@ -52,7 +60,8 @@ def _is_heading(line: str, following: str, width: int) -> bool:
 
 def _kinds(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
     """The lines of a paragraph at which blocks start, and their kinds."""
-    items, width = _item_lines(lines), max(map(len, lines))
+    items = range(len(lines)) if _is_bare_list(lines) else _item_lines(lines)
+    width = max(map(len, lines))
     is_at_start = True
     for index, line in enumerate(lines):
         may_open = is_at_start or CLOSED.search(lines[index - 1])

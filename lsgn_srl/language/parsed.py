@@ -15,7 +15,8 @@ NOUNS, VERBS = ("NOUN", "PROPN"), ("VERB", "AUX")
 _WITHIN_A_NAME = ("compound", "flat")
 # A quotation that is not closed runs to the paragraph's end. After a digit, the mark is an inch.
 _QUOTATION = re.compile(
-    r"""(?<!\d)"[^"]*"?|“[^”]*”?|«[^»]*»?|(?<![\w.,])['‘](?!\d0s|s\b)\w.{0,2000}?['’](?!\w)"""
+    r"""(?:``|'').{0,2000}?(?:''|$)|(?<!\d)"[^"]*"?|“[^”]*”?|«[^»]*»?|"""
+    r"""(?<![\w.,])['‘](?!\d0s|s\b)\w.{0,2000}?['’](?!\w)"""
 )
 
 
@@ -62,6 +63,10 @@ class Parsed:
         """Or in capitals. Then a capital shows no name."""
         return not any(word.islower() and len(word) > 3 for word in self.words)
 
+    def vector(self, word: int) -> NDArray[Any]:
+        assert self.vectors is not None
+        return self.vectors[word]
+
     def dependents(self, word: int, *relations: str) -> list[int]:
         found = []
         for child in self.children[word]:  # Most words have none, and a comprehension costs a call.
@@ -84,6 +89,20 @@ class Parsed:
             seen.update(new)
             waiting += new
         return Span(min(seen), max(seen) + 1)
+
+    def noun_phrase(self, head: int) -> Span:
+        """`phrase`, less the clauses that hang on the head, and a clause that it heads itself."""
+        own = self.dependents(
+            head, "det", "amod", "nummod", "nmod", "appos", "conj", *_WITHIN_A_NAME
+        )
+        spans = [self.compound(head), *(self.phrase(w) for w in own if self.tags[w] not in VERBS)]
+        return Span(min(span.start for span in spans), max(span.end for span in spans))
+
+    def head_of_compound(self, word: int) -> int:
+        """The head of the name that a word is in. The first half of "army-backed" is its own."""
+        parent = self.parents[word]
+        is_inside = self.relations[word] in _WITHIN_A_NAME and parent >= 0
+        return parent if is_inside and self.tags[word] == self.tags[parent] == "PROPN" else word
 
     def quotation(self, word: int) -> int | None:
         """The number of the quotation that holds a word, among those of its paragraph."""

@@ -4,21 +4,9 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
 from lsgn_srl.language.parsed import Parsed
 from lsgn_srl.structures import Argument, Frame, Span, roles
-from lsgn_srl.structures.stance import RuledClaim
-
-
-class Attribution(NamedTuple):
-    """Someone is said to say, write or believe something."""
-
-    #: The word that says so: a verb, or the start of "according to".
-    cue: int
-    #: ``None`` where it is left out, as in "it was said that".
-    source: Span | None
-    content: tuple[Span, ...]
 
 
 def words(text: str) -> frozenset[str]:
@@ -43,6 +31,8 @@ class Rules:
     #: Words that deny their clause, and those that deny it from within a subject or an object.
     negations: frozenset[str] = frozenset()
     nobodies: frozenset[str] = frozenset()
+    #: What stands before the verb of a denied clause in the column ``what``.
+    not_word = "not"
     #: After a negation these deny nothing, as in "not only".
     undoing: frozenset[str] = frozenset()
     #: Auxiliaries of the perfect and of the future, which leave a verb active.
@@ -130,31 +120,12 @@ class Rules:
     def has_no_agent(self, frame: Frame) -> bool:
         return False
 
-    def is_a_phase(self, frame: Frame) -> bool:
-        """Whether it begins, goes on with or ends what its clause names."""
-        return False
-
-    def lends_its_subject(self, frame: Frame) -> bool:
-        """Whether its subject is the one who does what its object names: "completed the sale"."""
-        return False
-
-    def is_an_attempt(self, parsed: Parsed, noun: int) -> bool:
-        """Whether whoever has or makes it is the one to act: "an attempt to", "the power to"."""
-        return False
-
-    def is_undecided(self, parsed: Parsed, frame: Frame) -> bool:
-        """Whether the words say neither that it happened nor that it did not."""
-        return False
-
-    def claim(self, parsed: Parsed, frame: Frame) -> RuledClaim | None:
-        """How the clause of this frame is put, where the rules can say."""
-        return None
-
     def is_past(self, parsed: Parsed, frame: Frame) -> bool:
         return False
 
-    def reports(self, parsed: Parsed) -> Sequence[Attribution]:
-        return ()
+    def is_saying(self, frame: Frame) -> bool:
+        """Whether its subject can be the speaker of a quotation beside it."""
+        return False
 
     def is_empty_pronoun(self, parsed: Parsed, word: int) -> bool:
         """Whether it stands for nothing, as in "it rained"."""

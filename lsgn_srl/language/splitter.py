@@ -28,6 +28,7 @@ _MOST_STRINGS = 200_000
 _OWN_WORD = re.compile(
     rf"(?=[\[!?.])(?:(?<=[.!?\]\"”]){CITATION}|(?<=[a-z]{{2}})[!?]+(?=[A-Z][a-z]*\s)"
     r"|(?<=\w\d)\.(?=[A-Z][a-z]+\s))"
+    r"|\b[A-Z](?:\.[a-z]){1,2}\.[A-Za-z]\.(?!\w)"  # A legal form, such as S.p.A.
 )
 _RUN = re.compile(r"\S+")
 # For languages without spaces: what to install, and how spaCy is told to use it.

@@ -10,6 +10,7 @@ from lsgn_srl.extraction.events.passage import Passage
 from lsgn_srl.extraction.events.rows import RowMaker
 from lsgn_srl.io import limits
 from lsgn_srl.io.errors import SrlError
+from lsgn_srl.labelling.corrections import restated, with_claim
 from lsgn_srl.labelling.engine import Engine
 from lsgn_srl.language.english.meanings import explain
 from lsgn_srl.language.parsed import Parsed
@@ -62,7 +63,9 @@ def _corrected_events(
             Argument(a.role, a.start, a.end, 1.0, *explain(old.roleset, a.role))
             for a in one.arguments
         )
-        frames[one.index] = replace(old, arguments=in_reading_order(arguments))
+        edited = replace(old, arguments=in_reading_order(arguments))
+        claim = with_claim(edited, old, restated(old, None, None)).claim
+        frames[one.index] = replace(edited, claim=claim)
     labelled = replace(
         sentence, frames=tuple(frames[index] for index in sorted(frames)), names=reading.names
     )

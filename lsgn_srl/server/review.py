@@ -10,7 +10,6 @@ from lsgn_srl.extraction.documents.reading import kind_of, read_file
 from lsgn_srl.extraction.documents.settling import settled
 from lsgn_srl.extraction.events.event import Row
 from lsgn_srl.extraction.events.participants import Event
-from lsgn_srl.extraction.events.parties import is_action
 from lsgn_srl.extraction.events.passage import Passage
 from lsgn_srl.extraction.events.pipeline import passage_of
 from lsgn_srl.extraction.events.rows import RowMaker
@@ -49,7 +48,7 @@ def page_event(parsed: Parsed, event: Event, row: Row) -> Row:
         "arguments": [{"role": a.role, "start": a.start, "end": a.end} for a in shown.arguments],
         "row": row,
         "marks": marks(row),
-        "isAction": is_action(row),
+        "isAction": row["is_action"],
     }
 
 

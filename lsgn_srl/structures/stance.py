@@ -1,4 +1,4 @@
-"""How a clause is put: as something that happened, or in which way not."""
+"""How an event is put, who does it, and who says so."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -29,19 +29,3 @@ class Claim(NamedTuple):
         """``place`` gives a word's new index."""
         doer, source = (None if word is None else place(word) for word in (self.doer, self.source))
         return self._replace(doer=doer, source=source)
-
-
-class RuledClaim(NamedTuple):
-    """``mode`` is any stance but `DENIED`: "will not" is a negative intention."""
-
-    mode: str = HAPPENED
-    is_negative: bool = False
-    #: If the construction does not settle it, ``mode`` is only the way in which it may be unreal.
-    is_sure: bool = True
-    #: It holds because another is denied, as in "did not fail to". A model often misses that.
-    is_reversed: bool = False
-
-    @property
-    def stance(self) -> str:
-        """A guess or a question stays one, whether or not it has a "not"."""
-        return DENIED if self.is_negative and self.mode in (HAPPENED, INTENDED) else self.mode

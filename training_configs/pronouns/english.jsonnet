@@ -4,7 +4,7 @@
   train_data_path: std.extVar('SRL_TRAIN'),
   validation_data_path: std.extVar('SRL_DEV'),
   dataset_reader: { type: 'lsgn_mentions' },
-  model: { type: 'lsgn_pronouns', vector_dim: std.parseInt(std.extVar('SRL_VECTOR_DIM')) },
+  model: { type: 'lsgn_pronouns', actors: true, vector_dim: std.parseInt(std.extVar('SRL_VECTOR_DIM')) },
   data_loader: { batch_size: 1, shuffle: true },
   trainer: {
     num_epochs: 12,

@@ -15,7 +15,7 @@ from lsgn_srl.extraction.events.passage import Passage
 from lsgn_srl.extraction.events.rows import RowMaker
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.io.files import PathLike
-from lsgn_srl.labelling.corrections import Corrected
+from lsgn_srl.labelling.corrections import Corrected, restated, with_claim
 from lsgn_srl.labelling.engine import Engine
 from lsgn_srl.language.english.clauses import full_modal
 from lsgn_srl.language.english.meanings import MODIFIERS
@@ -139,9 +139,11 @@ def _edited(
     sense = split_roleset(row["roleset"].lower()) if row.get("roleset") else {}
     sense = {} if row.get("roleset", "").lower() == (old.roleset or "").lower() else sense
     chance = _edited_chance(own[0] if own else {}, row)
-    return replace(
-        old, arguments=arguments, happened=old.happened if chance is None else chance, **sense
-    )
+    happened = old.happened if chance is None else chance
+    edited = replace(old, arguments=arguments, happened=happened, **sense)
+    stance = row.get("stance", "").lower()
+    is_restated = bool(own) and stance != own[0].get("stance")
+    return with_claim(edited, old, restated(old, stance if is_restated else None, chance))
 
 
 def _given(

@@ -1,33 +1,55 @@
 """What "he", "she", "they" and "it" stand for, by a small scorer over earlier mentions.
 
-The scorer gives each pronoun a probability for each mention before it, and for none. A pronoun
-that points to another passes on that one's probabilities, so that all chains to one name add up.
+The scorer gives each pronoun a probability for each mention before it, for the latest mention of
+actors that lie further back, and for none. A pronoun that points to another passes on that one's
+probabilities, so that all chains to one actor add up.
 Trained weights depend on every detail of the features here.
 """
 
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
-from typing import Any, NamedTuple, cast
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 import numpy
 from numpy.typing import NDArray
 
+from lsgn_srl.extraction.entities.cast import Actor, Cast
 from lsgn_srl.language.english.words import THIRD_PERSON
 from lsgn_srl.language.parsed import Parsed
 from lsgn_srl.language.rules import Rules
 from lsgn_srl.structures import roles
-from lsgn_srl.structures.mentions import BUCKETS, PAIR_FEATURES, PAIR_VALUES
-from lsgn_srl.structures.names import PERSON
+from lsgn_srl.structures.mentions import ACTOR_FEATURES, BUCKETS, PAIR_FEATURES, PAIR_VALUES
+from lsgn_srl.structures.names import ORGANISATION, PERSON, PLACE
 
 #: How many earlier mentions a pronoun looks at.
 REACH = 60
+# And at how many actors beyond them.
+_FAR_ACTORS = 6
+# The scorer takes this many pronouns at a time, which bounds its memory.
+_PRONOUNS_A_RUN = 64
 # The probability that a name must reach to replace its pronoun.
 _SURE = 0.72
 _NEGLIGIBLE = 0.01
 _KINDS = ("he", "she", "they", "it", "PROPN", "NOUN", "NOUNS")
 _DISTANCES = numpy.array([1, 2, 3, 4, 5, 7, 10, 15, 22, 32, 45])
+_COUNTS = numpy.array([1, 2, 3, 5, 8, 16])
+# Whether he, she, they and it can stand for: no actor; a person, a man, a woman; an organisation,
+# a place, another name.
+_SUITS = numpy.array(
+    [
+        [0, 0, 0, 0],
+        [1, 1, 0, 0],
+        [1, 0, 0, 0],
+        [0, 1, 0, 0],
+        [0, 0, 1, 1],
+        [0, 0, 0, 1],
+        [0, 0, 0, 1],
+    ],
+    bool,
+)
 
 Numbers = NDArray[numpy.int64]
 
@@ -118,8 +140,48 @@ def _pair_features(table: Mapping[str, Numbers], pronouns: Numbers, candidates: 
     )
 
 
+def _class_of(actor: Actor | None) -> int:
+    """A row of `_SUITS`."""
+    if actor is None:
+        return 0
+    if actor.name.kind == PERSON:
+        return {"he": 2, "she": 3}.get(actor.gender or "", 1)
+    return {ORGANISATION: 4, PLACE: 5}.get(actor.name.kind or "", 6)
+
+
+def _actor_inputs(
+    actors: Sequence[Actor | None], kinds: Numbers, pronouns: Numbers, near: Numbers
+) -> tuple[Numbers, Numbers]:
+    """The candidates, with the far actors after the ``near`` ones; and the pairs' actor features."""
+    numbers: dict[Actor | None, int] = {None: 0}
+    actor_of = numpy.array([numbers.setdefault(actor, len(numbers)) for actor in actors])
+    classes = numpy.array([*map(_class_of, numbers)])  # (actors,)
+    counts, latest = numpy.zeros(len(numbers), numpy.int64), numpy.full(len(numbers), -1)
+    candidates = numpy.pad(near, ((0, 0), (0, _FAR_ACTORS)), constant_values=-1)
+    features = numpy.zeros((*candidates.shape, ACTOR_FEATURES), numpy.int64)
+    for row, (seen, pronoun) in enumerate(pairwise([0, *pronouns.tolist()])):
+        numpy.add.at(counts, actor_of[seen:pronoun], 1)
+        numpy.maximum.at(latest, actor_of[seen:pronoun], numpy.arange(seen, pronoun))
+        suits = _SUITS[classes, kinds[pronoun]] & (counts > 0)  # (actors,)
+        by_count = numpy.argsort(-counts * suits, kind="stable")[: suits.sum()]
+        far = latest[by_count[latest[by_count] < pronoun - REACH][:_FAR_ACTORS]]
+        candidates[row, REACH : REACH + len(far)] = far
+        own = actor_of[candidates[row]]  # (candidates,)
+        is_latest = suits[own] & (latest[own] == candidates[row])
+        rank = (counts[by_count[:3]] > counts[own][:, None]).sum(1)
+        features[row, :, 0] = kinds[pronoun] * len(_SUITS) + classes[own]
+        features[row, :, 1] = (own > 0) * (numpy.searchsorted(_COUNTS, counts[own]) + 7 * rank + 1)
+        features[row, :, 2] = is_latest * (is_latest.cumsum().clip(max=7) + 8 * kinds[pronoun])
+        features[row, :, 3] = suits[own] * (min(len(by_count), 7) + 8 * kinds[pronoun])
+    return candidates, features + PAIR_VALUES * numpy.arange(ACTOR_FEATURES)
+
+
+def actors_of(cast: Cast, mentions: Sequence[Mention]) -> list[Actor | None]:
+    return [None if m.kind in _KINDS[:4] else cast.actor_at(m.sentence, m.word) for m in mentions]
+
+
 def scorer_inputs(
-    sentences: Mapping[int, Parsed], mentions: list[Mention]
+    sentences: Mapping[int, Parsed], mentions: list[Mention], actors: Sequence[Actor | None]
 ) -> dict[str, NDArray[Any]]:
     """The arguments of the model `lsgn_pronouns`. Candidates are nearest first, padded with -1."""
     places = [(sentences[mention.sentence], mention.word) for mention in mentions]
@@ -137,16 +199,18 @@ def scorer_inputs(
     }
     table = {name: numpy.array(column, dtype=numpy.int64) for name, column in columns.items()}
     [pronouns] = (table["kind"] < _KINDS.index("PROPN")).nonzero()
-    candidates = (pronouns[:, None] - 1 - numpy.arange(REACH)).clip(min=-1)
+    near = (pronouns[:, None] - 1 - numpy.arange(REACH)).clip(min=-1)
+    candidates, actor_features = _actor_inputs(actors, table["kind"], pronouns, near)
     features = [
         _features(sentences[m.sentence], m, counts[t]) for m, t in zip(mentions, texts, strict=True)
     ]
     return {
-        "vectors": numpy.stack([cast(Any, parsed.vectors)[word] for parsed, word in places]),
+        "vectors": numpy.stack([parsed.vector(word) for parsed, word in places]),
         "features": numpy.array(features, dtype=numpy.int64),
         "pronouns": pronouns,
         "candidates": candidates,
         "pair_features": _pair_features(table, pronouns, candidates),
+        "actor_features": actor_features,
     }
 
 
@@ -181,26 +245,45 @@ class PronounResolver:
         from lsgn_srl.labelling.onnx import open_session  # Slow to import.
 
         self._session = open_session(graph, threads=1)
+        self._inputs = [item.name for item in self._session.get_inputs()]
+
+    def _probabilities(self, inputs: Mapping[str, NDArray[Any]]) -> Iterator[tuple[Any, Any]]:
+        """Each pronoun's candidates and their probabilities. A run gets only its own mentions."""
+        # A scorer from release 0.2 knows nothing of actors, and sees only the near candidates.
+        reach = None if "actor_features" in self._inputs else REACH
+        for first in range(0, len(inputs["pronouns"]), _PRONOUNS_A_RUN):
+            rows = slice(first, first + _PRONOUNS_A_RUN)
+            pronouns, candidates = inputs["pronouns"][rows], inputs["candidates"][rows, :reach]
+            needed = numpy.union1d(pronouns, candidates[candidates >= 0])
+            given = {name: inputs[name][needed] for name in ("vectors", "features")}
+            given |= {
+                name: inputs[name][rows, :reach] for name in ("pair_features", "actor_features")
+            }
+            given["pronouns"] = needed.searchsorted(pronouns)
+            given["candidates"] = numpy.where(candidates < 0, -1, needed.searchsorted(candidates))
+            [found] = self._session.run(None, {name: given[name] for name in self._inputs})
+            yield from zip(candidates.tolist(), found, strict=True)
 
     def resolve(
-        self, sentences: Mapping[int, Parsed], rules: Rules, name: Namer
+        self, sentences: Mapping[int, Parsed], rules: Rules, cast: Cast, name: Namer
     ) -> dict[tuple[int, int], tuple[Any, ...]]:
         """What each sure pronoun stands for, by the indices of its sentence and word."""
         mentions = find_mentions(sentences)
         if not any(mention.kind in self.PRONOUNS for mention in mentions[1:]):
             return {}
-        inputs, name = scorer_inputs(sentences, mentions), cache(name)
-        [probabilities] = self._session.run(None, inputs)  # (pronouns, REACH)
+        inputs, name = scorer_inputs(sentences, mentions, actors_of(cast, mentions)), cache(name)
         beliefs: dict[Mention, dict[Antecedent, float]] = {}
-        for number, row in zip(inputs["pronouns"].tolist(), probabilities, strict=True):
+        for number, (candidates, row) in zip(
+            inputs["pronouns"].tolist(), self._probabilities(inputs), strict=True
+        ):
             pronoun = mentions[number]
             parsed = sentences[pronoun.sentence]
             if rules.is_empty_pronoun(parsed, pronoun.word):
                 continue
             own: dict[Antecedent, float] = defaultdict(float)
             fellows, ruled_out = _fellow_arguments(parsed, pronoun.word), 0.0
-            for distance in (row > _NEGLIGIBLE).nonzero()[0].tolist():
-                earlier, chance = mentions[number - 1 - distance], float(row[distance])
+            for place in (row > _NEGLIGIBLE).nonzero()[0].tolist():
+                earlier, chance = mentions[candidates[place]], float(row[place])
                 if earlier.kind in self.PRONOUNS:
                     passed_on = beliefs.get(earlier, {})
                 else:

@@ -33,6 +33,12 @@ PLAIN = {
     "money": float,
     "currency": str,
 }
+#: These follow them, and no table of release 0.2 has them.
+LATER = {
+    "what": str,
+    "is_action": bool,
+    **_typed(int, "who_start who_end whom_start whom_end"),
+}
 #: For each kind of row.
 COLUMNS = {
     "events": {
@@ -43,6 +49,7 @@ COLUMNS = {
         **_typed(str, [f"{name}_short" for name in NUMBERED]),
         "subject_role": str,
         **PLAIN,
+        **LATER,
     },
     "arguments": {
         **_PREDICATE,

@@ -6,8 +6,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from lsgn_srl.extraction.events.event import NUMBERED
-from lsgn_srl.extraction.events.understood import completed
 from lsgn_srl.language.english.meanings import MODIFIERS
+from lsgn_srl.language.english.words import AUXILIARY_ROLESETS
 from lsgn_srl.language.parsed import Parsed
 from lsgn_srl.language.rules import Rules
 from lsgn_srl.structures import Argument, Frame, Sentence, Span, roles
@@ -26,6 +26,9 @@ class Participant(NamedTuple):
     @property
     def score(self) -> float:
         return min([1.0 if piece.score is None else piece.score for piece in self.pieces])
+
+    def covers(self, word: int) -> bool:
+        return any(piece.start <= word < piece.end for piece in self.pieces)
 
     def main_span(self, parsed: Parsed) -> Span:
         """In "the tax, she said, will rise", that of the piece on which the other hangs."""
@@ -123,8 +126,14 @@ def _with_light_verbs_joined(sentence: Sentence) -> Sequence[Frame]:
         ]
         pieces = [words] if verb < index else [Span(index, index + 1), Span(verb, verb + 1)]
         phrase = tuple(Argument(roles.VERB, *piece) for piece in pieces)
+        stated = light if verb in frames else noun
         frames[index] = replace(
-            noun, arguments=in_reading_order(kept), verb=phrase, pos="verb", happened=light.happened
+            noun,
+            arguments=in_reading_order(kept),
+            verb=phrase,
+            pos="verb",
+            happened=stated.happened,
+            claim=stated.claim,
         )
     joined = {verb for verb, index in links if index in frames}
     return [frame for index, frame in frames.items() if index not in joined]
@@ -139,8 +148,19 @@ def _is_mere_compound(parsed: Parsed, noun: Frame) -> bool:
     return all(whole.start <= a.start and a.end <= whole.end for a in noun.arguments)
 
 
+def _has_only_a_doer(parsed: Parsed, frame: Frame) -> bool:
+    """As "swimming" can have in "she kept fit by swimming". An auxiliary is no event."""
+    is_main_verb = frame.pos == "verb" and parsed.tags[frame.predicate] == "VERB"
+    return (
+        is_main_verb
+        and frame.doer is not None
+        and frame.stance is not None
+        and frame.roleset not in AUXILIARY_ROLESETS
+    )
+
+
 def events_of(parsed: Parsed, rules: Rules, given: Collection[int] = ()) -> list[Event]:
-    """An event is a frame that has an argument. Those ``given`` by a person stay as they are."""
+    """An event is a frame that has an argument or a doer. Those ``given`` by a person stay as they are."""
     found = []
     for frame in _with_light_verbs_joined(parsed.sentence):
         is_found = frame.predicate not in given
@@ -148,8 +168,7 @@ def events_of(parsed: Parsed, rules: Rules, given: Collection[int] = ()) -> list
             continue
         if (word_class := rules.word_class(parsed, frame)) != frame.pos:
             frame = replace(frame, pos=word_class)
-        frame = completed(parsed, rules, frame) if is_found else frame
-        if frame.arguments:
+        if frame.arguments or (is_found and _has_only_a_doer(parsed, frame)):
             present = _participants(parsed, rules, frame)
             numbered = {one.column: one for one in reversed(present) if one.column in NUMBERED}
             found.append(Event(frame, present, numbered))

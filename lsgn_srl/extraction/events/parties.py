@@ -1,11 +1,13 @@
 """The one rule for who and whom. Rows, and the tables of earlier releases, both get theirs here."""
 
 from collections.abc import Collection
+from typing import NamedTuple
 
 from lsgn_srl.extraction.events.event import NUMBERED, Row
 from lsgn_srl.extraction.events.participants import Event, Participant
-from lsgn_srl.language.parsed import VERBS, Parsed
+from lsgn_srl.language.parsed import NOUNS, VERBS, Parsed
 from lsgn_srl.language.rules import Rules
+from lsgn_srl.structures.trees import head_of
 
 PARTIES = ("who", "whom", "whom_else")
 #: Copulas and "have", in the languages that have rules; and English auxiliaries, by their rolesets.
@@ -13,6 +15,9 @@ NO_ACTIONS = (
     "be become seem remain have sein werden bleiben haben ser estar haber tener ter haver être "
     "avoir devenir zijn worden hebben 是 有 do.01 go.13 get.24 appear.02 look.02"
 ).split()
+# A claim's doer fills an empty cell if it is this likely, and empties one of the roles' if this.
+# Both were chosen on dev.
+_SURE, _OVERRULING = 0.5, 0.5
 
 
 def _is_postponed(parsed: Parsed, subject: Participant, verb: int) -> bool:
@@ -33,7 +38,7 @@ def _is_only_a_cause(parsed: Parsed, rules: Rules, event: Event) -> bool:
     return is_before and is_other and rules.is_active(parsed, event.frame)
 
 
-def subject_role(parsed: Parsed, rules: Rules, event: Event) -> str | None:
+def _subject_role(parsed: Parsed, rules: Rules, event: Event) -> str | None:
     """The column of the one who does or undergoes it.
 
     That is ARG0, or else an active verb's subject: ARG1 in "she returned", ARG2 in "it includes".
@@ -54,6 +59,57 @@ def subject_role(parsed: Parsed, rules: Rules, event: Event) -> str | None:
     if frame.pos == "adjective" or rules.has_no_agent(frame):
         return "ARG1"
     return "ARG1" if is_active and ("ARG1" in before or parsed.relations[verb] == "amod") else None
+
+
+class Doer(NamedTuple):
+    """What the roles and the claim, taken together, say of who does it."""
+
+    #: The column that holds the subject, whether or not it is shown.
+    column: str | None
+    #: The claim's head word, where no column holds it or the tree gives the column another head.
+    word: int | None = None
+    #: False where the two disagree: a wrong doer is worse than none.
+    is_shown: bool = True
+    #: How likely the claim's doer is, where the cell rests on it.
+    score: float = 1.0
+
+
+def doer_of(parsed: Parsed, rules: Rules, event: Event) -> Doer:
+    column, claim = _subject_role(parsed, rules, event), event.frame.claim
+    if claim is None:
+        return Doer(column)
+    word, score = claim.doer, claim.doer_score
+    if column is not None:
+        subject = event.numbered[column]
+        if word is None or not _stands_for(parsed, subject, word):
+            return Doer(column, is_shown=score < _OVERRULING, score=score)
+        # In "Tom seems to have lost it", the argument is a clause, and Tom is the doer.
+        head = head_of(*subject.main_span(parsed), parsed.tree)
+        is_apart = subject.covers(word) and not parsed.compound(head).covers(word)
+        is_nominal = parsed.tags[head] in (*NOUNS, "PRON", "DET", "NUM")
+        return Doer(column, word if is_apart and not is_nominal else None, score=score)
+    if word is None or score < _SURE:
+        return Doer(None, score=score)
+    heads = {piece.head: name for name, one in event.numbered.items() for piece in one.pieces}
+    return Doer(heads[word], score=score) if word in heads else Doer(None, word, score=score)
+
+
+def _stands_for(parsed: Parsed, subject: Participant, word: int) -> bool:
+    """Whether the word is in the argument, or set beside it as an apposition."""
+    beside = parsed.dependents(word, "appos")
+    beside += [parsed.parents[word]] if parsed.relations[word] == "appos" else []
+    return any(map(subject.covers, (word, *beside)))
+
+
+def clause_head(parsed: Parsed, participant: Participant) -> int | None:
+    """The verb or the copula of a participant that is a clause, and no person or thing."""
+    span = participant.main_span(parsed)
+    head = head_of(*span, parsed.tree)
+    # In "he is a doctor", "a doctor" has a copula outside it, and is no clause.
+    if copulas := [word for word in parsed.dependents(head, "cop") if span.covers(word)]:
+        return copulas[-1]
+    is_named = any(name.start <= head < name.end for name in parsed.sentence.names or ())
+    return head if parsed.tags[head] in VERBS and not is_named else None
 
 
 def parties(subject: str | None, filled: Collection[str]) -> tuple[str | None, ...]:

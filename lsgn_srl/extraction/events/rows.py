@@ -4,31 +4,38 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import blake2b
+from typing import NamedTuple
 
-from lsgn_srl.extraction.entities import dates, money
 from lsgn_srl.extraction.entities.short_forms import SEPARATOR, Entity
+from lsgn_srl.extraction.events.details import Sums, time_of
 from lsgn_srl.extraction.events.event import CIRCUMSTANCES, COLUMNS, NUMBERED, Columns, Row
 from lsgn_srl.extraction.events.participants import Event, Participant, events_of, extent
-from lsgn_srl.extraction.events.parties import parties, subject_role
+from lsgn_srl.extraction.events.parties import Doer, clause_head, doer_of, is_action, parties
 from lsgn_srl.extraction.events.passage import Passage
-from lsgn_srl.extraction.events.sources import source_of
-from lsgn_srl.extraction.events.stance import settled
+from lsgn_srl.extraction.events.stance import stance_cells
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.io.safe_text import encodable
-from lsgn_srl.structures import Argument, Span
-from lsgn_srl.structures.stance import INTENDED
+from lsgn_srl.structures import Argument, Frame, Span
 
 _OWN_COLUMNS = frozenset([*NUMBERED, *CIRCUMSTANCES])
 _EMPTY_ROWS: dict[str, Row] = {rows: dict.fromkeys(columns) for rows, columns in COLUMNS.items()}
-_NOBODY = Entity()
+
+
+class _Party(NamedTuple):
+    """What a cell such as ``who`` shows, and the words that it comes from."""
+
+    entity: Entity = Entity()
+    words: Span | None = None
 
 
 class _SentenceRows:
-    def __init__(self, passage: Passage, index: int) -> None:
+    def __init__(self, passage: Passage, index: int, events: Sequence[Event]) -> None:
         self._passage, self._index, self._rules = passage, index, passage.rules
         self._parsed = passage.sentences[index]
         self._sentence = self._parsed.sentence
         self._text = encodable(self._sentence.typed_text)
+        self._by_verb = {word: event for event in events for word in _verb_words(event)}
+        self._doers = {e.frame.predicate: doer_of(self._parsed, self._rules, e) for e in events}
 
     def _words(self, pieces: Sequence[Argument]) -> str:
         """The commas that set off what lay between two pieces go with it."""
@@ -85,43 +92,71 @@ class _SentenceRows:
         row["negated"] = rules.is_negated(parsed, frame)
         if modals := [one for one in event.participants if one.column == "modal"]:
             row["modal"] = SEPARATOR.join(rules.modal(self._words(one.pieces)) for one in modals)
-        if not rules.is_undecided(parsed, frame):
-            claim = rules.claim(parsed, frame)
-            row["stance"], row["happened"] = settled(claim, frame.happened, row["negated"])
-        row["subject_role"] = subject_role(parsed, rules, event)
-        row["according_to"] = source_of(self._passage.forms, self._index, parsed, frame.predicate)
+        row["stance"], row["happened"] = stance_cells(frame, row["negated"])
+        row["subject_role"] = self._doer(event).column
+        row["according_to"] = self._source(frame)
         return row
 
-    def _time(self, event: Event, row: Row) -> str | None:
-        """Several expressions must agree, as "on Monday" and "in March 2021" can."""
-        is_past = self._rules.is_past(self._parsed, event.frame)
-        direction = 1 if row["stance"] == INTENDED else -1 if is_past else 0
-        # What a quotation calls "yesterday" is counted from when it was said.
-        is_quoted = self._parsed.quotation(event.frame.predicate) is not None
-        written = None if is_quoted else self._passage.document.date
-        texts = (self._words(one.pieces) for one in event.participants if one.column == "time")
-        found = sorted(
-            {*filter(None, (dates.iso_time(text, written, direction) for text in texts))}, key=len
-        )
-        return found[-1] if found and all(found[-1].startswith(one) for one in found) else None
+    def _doer(self, event: Event) -> Doer:
+        return self._doers[event.frame.predicate]
 
-    def _money(self, event: Event) -> money.Money | None:
-        """A sum within a clause belongs to that clause's event."""
-        verbs = [f.predicate for f in self._sentence.frames if f.pos == "verb" and f.arguments]
-        found: set[money.Money | None] = set()
-        for piece in (piece for one in event.participants for piece in one.pieces):
-            if piece.head not in verbs and not self._parsed.dependents(piece.head or 0, "nsubj"):
-                end = min((v for v in verbs if piece.start < v < piece.end), default=piece.end)
-                found |= money.sums(self._sentence.text_of(Span(piece.start, end)))
-        return found.pop() if len(found) == 1 else None
+    def _source(self, frame: Frame) -> str | None:
+        """The claim's. One sentence cannot show who speaks a quotation that runs on."""
+        forms, index = self._passage.forms, self._index
+        if frame.source is not None:
+            return forms.at(index, frame.source).short
+        speaker = forms.speaker_of(index, frame.predicate) if frame.claim else None
+        return forms.at(*speaker).short if speaker else None
+
+    def _party(self, participant: Participant) -> _Party:
+        """Where a model gives no short form, an argument counts as it was typed."""
+        short, kind = self._entity(participant)
+        entity = Entity(encodable(short) if short else self._words(participant.pieces), kind)
+        return _Party(entity, participant.main_span(self._parsed))
+
+    def _who(self, event: Event) -> _Party:
+        column, word, is_shown, _ = self._doer(event)
+        if column is not None and is_shown and word is None:
+            return self._party(event.numbered[column])
+        if word is None:
+            return _Party()
+        short, kind = self._passage.forms.at(self._index, word)
+        return _Party(Entity(short and encodable(short), kind), self._parsed.compound(word))
+
+    def _others(self, event: Event) -> tuple[_Party, _Party, int | None]:
+        """Whom, whom else, and the verb of the first clause among the numbered arguments."""
+        subject, numbered = self._doer(event).column, event.numbered
+        heads = {name: clause_head(self._parsed, numbered[name]) for name in sorted(numbered)}
+        things = [name for name, head in heads.items() if head is None]
+        whom, whom_else = (
+            self._party(numbered[name]) if name else _Party()
+            for name in parties(subject, things)[1:]
+        )
+        clauses = (head for name, head in heads.items() if head is not None and name != subject)
+        return whom, whom_else, next(clauses, None)
+
+    def _what(self, verb: int) -> str:
+        """A clause as its verb and its short object, after "not" if its own words deny it."""
+        if (event := self._by_verb.get(verb)) is None:
+            return encodable(self._rules.verb_lemma(self._parsed, verb))
+        action = (self._lemma(event) or self._parsed.lower[verb]).replace("_", " ")
+        negation = self._rules.is_negated(self._parsed, event.frame) and self._rules.not_word
+        return " ".join(filter(None, (negation, action, self._others(event)[0].entity.short)))
+
+    def score(self, event: Event) -> float:
+        """The least probability among all that the event's row claims."""
+        scores = [one.score for one in event.participants]
+        if (claim := event.frame.claim) is not None:
+            scores += claim.stance_score, claim.source_score, self._doer(event).score
+        return round(min(scores), 4)
 
     @cached_property
-    def _may_have_a_sum(self) -> bool:
-        return self._rules.is_fully_read and bool(money.MAY_HAVE_A_SUM.search(self._text))
+    def _sums(self) -> Sums:
+        return Sums(self._parsed)
 
     def event(self, event: Event, row: Row) -> Row:
         """Fills the rest of the `shared` row."""
-        others, entities = [], {}
+        others = []
         for one in event.participants:
             if one.column in _OWN_COLUMNS:
                 text, before = self._words(one.pieces), row[one.column]
@@ -129,27 +164,29 @@ class _SentenceRows:
             elif one.column != "modal":
                 others.append(f"{one.column}: {self._words(one.pieces)}")
         for column, one in event.numbered.items():
-            short, kind = self._entity(one)
+            short = self._entity(one).short
             row[f"{column}_meaning"] = one.pieces[0].meaning
             row[f"{column}_short"] = short and encodable(short)
-            # Where a model gives no short form, an argument counts as it was typed.
-            entities[column] = Entity(row[f"{column}_short"] or row[column], kind)
-        who, whom, whom_else = (
-            entities.get(c or "", _NOBODY) for c in parties(row["subject_role"], entities)
-        )
-        row["who"], row["who_kind"] = who
-        row["whom"], row["whom_kind"] = whom
-        row["whom_else"], row["action"] = whom_else.short, row["lemma"] or row["predicate"].lower()
+        whom, whom_else, clause = self._others(event)
+        for name, (entity, words) in ("who", self._who(event)), ("whom", whom):
+            row[name], row[f"{name}_kind"] = entity
+            if words is not None:
+                row[f"{name}_start"], row[f"{name}_end"] = self._characters(words)
+        row["whom_else"] = whom_else.entity.short
+        row["what"] = None if clause is None else self._what(clause)
+        row["action"] = row["lemma"] or row["predicate"].lower()
         row["other"], row["gloss"] = SEPARATOR.join(others) or None, event.frame.gloss
-        row["score"] = _score(event)
+        row["score"], row["is_action"] = self.score(event), is_action(row)
         frame = event.frame
         self._place(
             row, extent(frame.verb) if frame.verb else Span(frame.predicate, frame.predicate + 1)
         )
-        if row["time"] and self._rules.is_fully_read:
-            row["time_iso"] = self._time(event, row)
-        if self._may_have_a_sum and (found := self._money(event)):
-            row["money"], row["currency"] = found
+        if self._rules.is_fully_read:
+            if row["time"]:
+                texts = [self._words(p.pieces) for p in event.participants if p.column == "time"]
+                row["time_iso"] = time_of(self._passage, self._index, event, texts)
+            if found := self._sums.of(event):
+                row["money"], row["currency"] = found
         return row
 
     def argument(self, participant: Participant, shared: Row) -> Row:
@@ -164,8 +201,9 @@ class _SentenceRows:
         return row
 
 
-def _score(event: Event) -> float:
-    return round(min([one.score for one in event.participants]), 4)
+def _verb_words(event: Event) -> set[int]:
+    """The predicate, and the light verb before it."""
+    return {event.frame.predicate, *(piece.start for piece in event.frame.verb[:1])}
 
 
 def _parents(events: Sequence[Event]) -> list[int | None]:
@@ -217,21 +255,20 @@ class RowMaker:
         """The column for a kept one, which must not be taken for one of ours."""
         return f"kept_{name}" if name.lower() in map(str.lower, self.columns) else name
 
-    def _has_a_row(self, event: Event) -> bool:
+    def _has_a_row(self, making: _SentenceRows, event: Event) -> bool:
         if self.only and event.frame.pos not in self.only:
             return False
         if not self.min_score:
             return True
-        scores = [round(one.score, 4) for one in event.participants]
-        return (min if self.rows == "events" else max)(scores) >= self.min_score
+        if self.rows == "events":
+            return making.score(event) >= self.min_score
+        return any(round(one.score, 4) >= self.min_score for one in event.participants)
 
     def by_event(self, passage: Passage, index: int) -> list[tuple[Event, Row]]:
         """Every row has every column, with ``None`` for what is absent."""
         every = events_of(passage.sentences[index], passage.rules, passage.given)
-        events = [event for event in every if self._has_a_row(event)]
-        if not events:
-            return []
-        making, found = _SentenceRows(passage, index), []
+        making, found = _SentenceRows(passage, index, every), []
+        events = [event for event in every if self._has_a_row(making, event)]
         keys = [*map(making.key, events)]
         for event, key, parent in zip(events, keys, _parents(events), strict=True):
             row = making.shared(event, _EMPTY_ROWS[self.rows])

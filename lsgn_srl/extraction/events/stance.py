@@ -1,29 +1,26 @@
-"""Whether an event happened, by the model, and in which way not, by its language's rules."""
+"""The cells `stance` and `happened`, which never contradict each other."""
 
-from lsgn_srl.structures.stance import DENIED, HAPPENED, POSSIBLE, RuledClaim
+from lsgn_srl.io.errors import Notice
+from lsgn_srl.structures import Frame
+from lsgn_srl.structures.stance import DENIED, HAPPENED
 
 _HIGHEST_UNREAL = 0.4999
-# Below this, the model is trusted against rules that see nothing unreal: the tree may be wrong.
-_SURE_DOUBT = 0.2
+WITHOUT_CLAIMS = Notice(
+    "this model has not learned claims, so stance is only denied or happened, and according_to "
+    "is empty; fast and accurate give both in full"
+)
 
 
-def settled(
-    claim: RuledClaim | None, chance: float | None, negated: bool
-) -> tuple[str | None, float | None]:
-    """The cells ``stance`` and ``happened``, which never contradict each other."""
-    stance: str | None
-    if claim is None:
-        stance = DENIED if negated else HAPPENED if chance is not None and chance >= 0.5 else None
-    elif chance is None:
-        stance = claim.stance if claim.is_sure else None
-    elif not claim.is_sure:
-        is_real = chance >= 0.5 and not negated
-        stance = HAPPENED if is_real else claim.stance if claim.stance != HAPPENED else POSSIBLE
+def stance_cells(frame: Frame, negated: bool) -> tuple[str | None, float | None]:
+    chance = frame.happened
+    if frame.claim is not None:
+        stance = frame.stance
+    elif negated:
+        stance, chance = DENIED, chance and min(chance, 1 - chance)
     else:
-        is_doubted = claim.stance == HAPPENED and chance < _SURE_DOUBT and not claim.is_reversed
-        stance = POSSIBLE if is_doubted else claim.stance
+        stance = HAPPENED if chance is not None and chance >= 0.5 else None
     if chance is None:
         return stance, None
-    if stance == HAPPENED:
-        return stance, round(max(chance, 0.5), 4)
-    return stance, min(round(min(chance, 1 - chance), 4), _HIGHEST_UNREAL)
+    return stance, round(chance, 4) if stance == HAPPENED else min(
+        round(chance, 4), _HIGHEST_UNREAL
+    )

@@ -22,7 +22,10 @@ def marks(row: Mapping[str, Any]) -> list[int]:
     """The start and the length of the action, of the who and of the whom, in code points."""
     sentence, verb = row.get("sentence") or "", row.get("predicate_start") or 0
     found = [verb, (row.get("predicate_end") or verb) - verb]
-    who, whom, _ = parties(row.get("subject_role"), [name for name in NUMBERED if row.get(name)])
-    for column in who, whom:
-        found += _nearest(sentence, row.get(column or "") or "", verb)
+    columns = parties(row.get("subject_role"), [name for name in NUMBERED if row.get(name)])
+    for party, column in zip(("who", "whom"), columns, strict=False):
+        if (start := row.get(f"{party}_start")) is not None:
+            found += start, row[f"{party}_end"] - start
+        else:  # A table of an earlier release has no offsets.
+            found += _nearest(sentence, row.get(party) and row.get(column or "") or "", verb)
     return found

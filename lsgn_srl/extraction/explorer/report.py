@@ -14,7 +14,7 @@ from lsgn_srl.extraction.explorer import STATIC
 from lsgn_srl.extraction.explorer.marks import marks
 from lsgn_srl.extraction.queries.counting import groupings
 from lsgn_srl.extraction.queries.fields import Field
-from lsgn_srl.extraction.queries.selection import Question, is_action
+from lsgn_srl.extraction.queries.selection import Question
 from lsgn_srl.extraction.queries.tables import SavedTables
 from lsgn_srl.io.files import UTF_8
 
@@ -25,6 +25,7 @@ _DETAILS = """event_id id sentence_index page sentence predicate time location t
 currency""".split()
 _ABOUT = ("speaker", "author", "date", "year", "title")
 _MARKED = ["sentence", "predicate_start", "predicate_end", "subject_role", *NUMBERED]
+_MARKED += ["who", "whom", "who_start", "who_end", "whom_start", "whom_end"]
 _TIMES = ("year", "month", "decade")
 _PAGE = """<!doctype html>
 <html lang="en">
@@ -111,7 +112,7 @@ def _data(tables: SavedTables, question: Question, by: Sequence[str]) -> dict[st
     shown = [name for name in dict.fromkeys([*_DETAILS, *about]) if name not in keys]
     [[total]] = tables.fetch("SELECT count(*) FROM chosen")
     times = (str(f) for f in fields if f.period or f.column.lower() in _TIMES)
-    return _columns(tables, keys | {"\0action": is_action(tables)}, shown, total) | {
+    return _columns(tables, keys | {"\0action": "is_action"}, shown, total) | {
         "groups": [{"name": str(field), "sizes": _sizes(tables, field)} for field in fields],
         "time": next(times, None),
         "about": about,

@@ -18,12 +18,6 @@ from lsgn_srl.io import outputs
 from lsgn_srl.io.files import PathLike
 
 FORMAT = 3
-# The bundled models that wrote format 2. Those of the same names go on with their folders.
-_SUCCEEDED = {
-    "65296faea0c4d16d781c4af583e28270aff3cf91e58aa13c1d0e6c27c481d439": "fast",
-    "9b18540a460ba7315a2dbed9789f7d4eaef46b3b1a558dd59b4f7764c673f827": "accurate",
-    "3a4d5e94e345e6c535560af9ee933e5ad6f4c9d9f333d17e768a21530d110cc8": "multilingual",
-}
 _CLASS = re.compile(r"<class '[\w.]+'>")
 
 
@@ -78,8 +72,3 @@ class PartsManifest:
         if isinstance(self.settings, str):
             return _settings_of_format_2(self.settings)
         return json.loads(json.dumps(self.settings))
-
-    @property
-    def successor(self) -> str | None:
-        """The name of the bundled model whose earlier weights made the parts."""
-        return _SUCCEEDED.get(self.model)

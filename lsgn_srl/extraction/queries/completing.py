@@ -4,10 +4,9 @@ A table of an earlier release lacks the plain columns, and so does a row that a 
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import compress, product
 
-from lsgn_srl.extraction.events.event import COLUMNS, NUMBERED, PLAIN, Columns
-from lsgn_srl.extraction.events.parties import PARTIES, parties
+from lsgn_srl.extraction.events.event import COLUMNS, LATER, NUMBERED, PLAIN, Columns
+from lsgn_srl.extraction.events.parties import NO_ACTIONS, PARTIES
 from lsgn_srl.extraction.events.writers import quoted
 from lsgn_srl.extraction.queries.sources import literal
 from lsgn_srl.language.english.clauses import has_no_agent
@@ -18,6 +17,7 @@ _TRUE = """true 1 1.0 yes wahr vrai verdadero verdadeiro vero waar sant sand san
 igaz истина"""
 _FALSE = """false 0 0.0 no falsch faux falso onwaar falskt falsk usann epätosi fałsz nepravda hamis
 ложь"""
+_SQL_TYPES = {str: "VARCHAR", float: "DOUBLE", int: "BIGINT", bool: "BOOLEAN"}
 _INTENDING, _ALLOWING = "will shall must should", "may might can could would"
 
 
@@ -64,26 +64,16 @@ class _Older:
         agentless = _listed([name for name in inventory() if has_no_agent(name)])
         return f"{agent} WHEN {self._cell('roleset')} IN {agentless} THEN 'ARG1' ELSE '' END"
 
-    def _party(self, number: int) -> str:
-        """Looks up what `parties` gives for this subject and these filled columns."""
-        subjects, patterns = ["", *NUMBERED], list(product((0, 1), repeat=len(NUMBERED)))
-        answers = (
-            parties(s or None, [*compress(NUMBERED, filled)])[number]
-            for s in subjects
-            for filled in patterns
+    def _parties(self) -> dict[str, str]:
+        """`parties` in SQL: the subject's argument, and the first two others that are filled."""
+        subject = self._subject()
+        choices = " ".join(f"WHEN '{role}' THEN {self._argument(role)}" for role in NUMBERED)
+        others = ", ".join(
+            f"if({subject} = '{r}', NULL, {self._argument(r)})" for r in NUMBERED[1:]
         )
-        table = [subjects.index(answer or "") for answer in answers]
-        pattern = " + ".join(
-            f"({self._argument(r)} NOT NULL)::INT * {2**n}"
-            for n, r in enumerate(reversed(NUMBERED))
-        )
-        place = (
-            f"(list_position({subjects}, {self._subject()}) - 1) * {len(patterns)} + {pattern} + 1"
-        )
-        choices = " ".join(
-            f"WHEN {n} THEN {self._argument(role)}" for n, role in enumerate(NUMBERED, 1)
-        )
-        return f"CASE {table}[{place}] {choices} END"
+        filled = f"list_filter([{others}], cell -> cell NOT NULL)"
+        found = f"CASE {subject} {choices} END", f"{filled}[1]", f"{filled}[2]"
+        return dict(zip(PARTIES, found, strict=True))
 
     def derived(self) -> dict[str, str]:
         cell, modal = self._cell, f"lower({self._cell('modal')})"
@@ -93,7 +83,7 @@ class _Older:
             WHEN {modal} IN {_listed(_ALLOWING)} THEN 'possible' END"""
         place = ", ".join(map(cell, ("id", "sentence_index", "predicate_start", "sentence")))
         return {
-            **{name: self._party(number) for number, name in enumerate(PARTIES)},
+            **self._parties(),
             "action": f"coalesce({cell('lemma')}, lower({cell('predicate')}))",
             "stance": stance,
             "event_id": f"'e' || left(md5(concat_ws(chr(31), {place})), 18)",
@@ -114,12 +104,15 @@ def _typed_cells(names: Sequence[str], columns: Columns) -> dict[str, str]:
     ours = {name.lower(): name for name in columns}
     present = set(names)
     is_todays = present & {"event_id", "according_to", "whom_else"} or present >= {"who", "whom"}
+    has_later = (
+        bool(present & {"is_action", "who_start"}) or "event_id" not in present and is_todays
+    )
     cells = {}
     for name in names:
         own = ours.get(name.lower())
         if own is None:
             cells[name] = quoted(name)
-        elif not is_todays and own in (*PLAIN, "kind"):
+        elif (not is_todays and own in (*PLAIN, "kind")) or (own in LATER and not has_later):
             cells[f"kept_{name}"] = quoted(name)
         else:
             cells[own] = _typed(name, columns[own])
@@ -131,11 +124,21 @@ def _plain_cells(cells: Mapping[str, str]) -> Iterator[tuple[str, str]]:
     for name, kind in PLAIN.items():
         own = quoted(name)
         if name not in cells:
-            yield name, derived.get(name, "NULL::DOUBLE" if kind is float else "NULL::VARCHAR")
+            yield name, derived.get(name, f"NULL::{_SQL_TYPES[kind]}")
         elif name in derived and "action" in cells:  # A row without an action is a person's.
             yield name, f'if("action" IS NULL, coalesce({own}, {derived[name]}), {own})'
         else:
             yield name, own
+
+
+def _later_cells(cells: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    """Where ``is_action`` was not saved, it is that of `parties.is_action`."""
+    pos, roleset = (quoted(name) if name in cells else "NULL" for name in ("pos", "roleset"))
+    is_listed = f"""list_has_any(["action", {roleset}::VARCHAR], {NO_ACTIONS})"""
+    derived = f"coalesce({pos}, 'verb') = 'verb' AND who NOT NULL AND NOT {is_listed}"
+    for name, kind in LATER.items():
+        own = quoted(name) if name in cells else f"NULL::{_SQL_TYPES[kind]}"
+        yield name, f"coalesce({own}, {derived})" if name == "is_action" else own
 
 
 def completed(source: str, names: Sequence[str], kind: str) -> str:
@@ -145,6 +148,12 @@ def completed(source: str, names: Sequence[str], kind: str) -> str:
     typed = _select(cells, source)
     if kind == "arguments":
         return typed
-    released = {name: quoted(name) for name in columns if name in cells and name not in PLAIN}
-    users = {name: quoted(name) for name in cells if name not in columns}
-    return _select(released | dict(_plain_cells(cells)) | users, f"({typed})")
+    released = {
+        name: quoted(name) for name in columns if name in cells and name not in PLAIN | LATER
+    }
+    rest = {name: quoted(name) for name in cells if name in LATER or name not in columns}
+    plain = _select(released | dict(_plain_cells(cells)) | rest, f"({typed})")
+    ours = {name: quoted(name) for name in (*released, *PLAIN)} | dict(_later_cells(cells))
+    return _select(
+        ours | {name: sql for name, sql in rest.items() if name not in LATER}, f"({plain})"
+    )

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from lsgn_srl.extraction.entities.aliases import Aliases, read_aliases
-from lsgn_srl.extraction.events.parties import NO_ACTIONS, PARTIES
+from lsgn_srl.extraction.events.parties import PARTIES
 from lsgn_srl.extraction.events.writers import quoted
 from lsgn_srl.extraction.queries.filters import Filter, near_spellings
 from lsgn_srl.extraction.queries.sources import Warn
@@ -49,20 +49,13 @@ class Question:
             filters = [Filter.read(tables, text) for text in self.where]
             conditions = [one.sql(tables) for one in filters]
             if self.actions_only:
-                conditions.append(is_action(tables))
+                conditions.append("is_action")
             tables.fetch(
                 f"CREATE VIEW chosen AS FROM renamed WHERE {' AND '.join(conditions) or 'true'}"
             )
             for one in filters:
                 one.warn_of_strangers(tables, "renamed")
             yield tables
-
-
-def is_action(tables: SavedTables) -> str:
-    lemma = f"coalesce({tables.text('lemma')}, {tables.text('action')})"
-    names = f"[{lemma}, coalesce({tables.text('roleset')}, '')]"
-    is_verb = f"coalesce({tables.text('pos')}, 'verb') = 'verb'"
-    return f"({is_verb} AND who NOT NULL AND NOT list_has_any({names}, {tables.bound(NO_ACTIONS)}))"
 
 
 def _rename(tables: SavedTables, aliases: Aliases) -> None:

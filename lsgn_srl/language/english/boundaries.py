@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from lsgn_srl.language.english.complements import UNKNOWN, complements_of
 from lsgn_srl.language.english.lemmas import readings
 from lsgn_srl.language.spelling import CITATION
 from lsgn_srl.structures import Span
@@ -18,6 +17,8 @@ _TITLES = frozenset(
     "adm capt cmdr col cpl det dr fr ft gen gov hon insp lt maj messrs mr mrs ms mt pres prof rep "
     "rev sen sgt st supt vs".split()
 )
+# "Ltd." follows these.
+_IN_A_FIRM = frozenset(["pvt", "pty", "pte", "sdn"])
 # These end a sentence only if a capital follows.
 _ABBREVIATIONS = frozenset(
     "al app approx apr apt art assn aug ave avg blvd bros ca cf ch chap corp dec dept eg eq eqn "
@@ -27,9 +28,6 @@ _ABBREVIATIONS = frozenset(
 )
 # These are ordinary words too, and abbreviations only before a number.
 _BEFORE_NUMBERS = frozenset(["no", "nos", "tab", "mar", "sat", "sun", "wed", "p"])
-_CLAUSE_OPENERS = frozenset(
-    ", and but that when after before because if while as since until although how why".split()
-)
 _CITATION = re.compile(CITATION)
 # "Omar groaned" and "the old man asked" have at most this many words.
 _SPEECH_TAG_WORDS = 4
@@ -41,23 +39,6 @@ def _is_common(word: str) -> bool:
     from spacy.lang.en.stop_words import STOP_WORDS
 
     return word.istitle() and word.lower() in STOP_WORDS
-
-
-def _verbs(word: str) -> list[str]:
-    """Those of which this is an inflected form."""
-    return [lemma for lemma, word_class in readings(word) if word_class == "v" and lemma != word]
-
-
-def _is_between_clauses(before: Sequence[str], after: Sequence[str]) -> bool:
-    """ "She left the U.K. Investors sold": a whole clause, and then a plural with its own verb."""
-    if len(after) < 2 or not after[0].istitle() or after[1].endswith(("s", "ing")):
-        return False
-    noun = after[0].lower()
-    if not _verbs(after[1]) or not any(c == "n" and one != noun for one, c in readings(noun)):
-        return False
-    verbs = [verb for word in before for verb in _verbs(word)]
-    takes_a_clause = any(complements_of(verb).that != UNKNOWN for verb in verbs)
-    return bool(verbs) and not takes_a_clause and _CLAUSE_OPENERS.isdisjoint(map(str.lower, before))
 
 
 def _is_speech_tag(words: Sequence[str]) -> bool:
@@ -74,8 +55,6 @@ def _is_unlisted_abbreviation(word: str, following: Sequence[str]) -> bool:
     """As in "Natl. Inst. of Design": short, no word, and the sentence goes on in lower case."""
     if not (word.istitle() and len(word) <= 5 and following) or readings(word.lower()):
         return False
-    if following[0][0].isdecimal():  # "Rs. 400"
-        return len(word) <= 3 and not _is_common(word)
     if following[1:2] == ["."]:
         return _is_unlisted_abbreviation(following[0], following[2:])
     return following[0].islower() and following[0] != "i"
@@ -88,7 +67,11 @@ def _goes_on(before: list[str], marks: str, after: list[str], *, spaced: bool) -
     if following in (",", ";", ":") or (not spaced and marks.isascii() and not following.istitle()):
         return True
     if marks == ".":
-        if previous.lower() in _TITLES or (len(before) == 1 and previous.isdecimal()):
+        if (
+            previous.lower() in _IN_A_FIRM
+            or previous.lower() in _TITLES
+            or (len(before) == 1 and previous.isdecimal())
+        ):
             return True
         if previous.lower() in _BEFORE_NUMBERS:
             return following[0].isdecimal()
@@ -98,11 +81,7 @@ def _goes_on(before: list[str], marks: str, after: list[str], *, spaced: bool) -
     if marks[-1] in _CLOSERS:  # "We will appeal!" the company said; "Why?" Ida asked.
         return is_lower or (marks[-1] in _QUOTES and marks[0] in "!?" and _is_speech_tag(after))
     if marks == "!":  # A name such as Yahoo!
-        is_name = len(before) > 1 and previous.istitle() and not readings(previous.lower())
-        has_no_clause = "." in after and not _is_common(following) and not any(map(_verbs, after))
-        return (is_lower and previous[:1].isupper() and following != "i") or (
-            is_name and has_no_clause and not readings(following.lower())
-        )
+        return is_lower and previous[:1].isupper() and following != "i"
     return set(marks) <= set(".…") and is_lower
 
 
@@ -129,11 +108,7 @@ def sentence_starts(text: str, offsets: Sequence[Span]) -> Iterator[int]:
             marks = _CITATION.sub("", "".join(words[marks_from:index]))
             begins = not _goes_on(before, marks, words[index : index + _LOOK_AHEAD], spaced=spaced)
         else:
-            begins = (
-                index > start + 1
-                and _is_dotted(words[index - 1])
-                and (_is_common(word) or _is_between_clauses(words[start:index], words[index:][:2]))
-            )
+            begins = index > start + 1 and _is_dotted(words[index - 1]) and _is_common(word)
         marks_from = index if is_end_mark else None
         if begins:
             start = index

@@ -18,6 +18,7 @@ _AUXILIARIES = frozenset(
 )
 _COMPARISON = re.compile(r"\b(more|less|\w+er) than\b")
 _MODALS = {"wo": "will", "'ll": "will", "ll": "will", "ca": "can", "sha": "shall", "'d": "would"}
+_PAST_AUXILIARIES = frozenset("was were did had has have 've been".split())
 _PASSIVE_AUXILIARIES = frozenset(
     "am is are was were be been being 'm 's 're get gets got gotten getting".split()
 )
@@ -52,7 +53,7 @@ def _describes(parsed: Parsed, frame: Frame) -> bool:
     return is_relative or parsed.relations[frame.predicate] in ("acl", "amod")
 
 
-def is_negative_comparison(parsed: Parsed, frame: Frame) -> bool:
+def _is_negative_comparison(parsed: Parsed, frame: Frame) -> bool:
     """ "No country helps more than ours" says neither that one helps nor that none does."""
     if "than" not in parsed.lower:
         return False
@@ -71,7 +72,7 @@ def is_negated(parsed: Parsed, frame: Frame) -> bool:
         start, kind = argument.start, roles.modifier(argument.role)
         if kind is None:
             if _is_negative_phrase(parsed, frame, argument):
-                return not is_negative_comparison(parsed, frame)
+                return not _is_negative_comparison(parsed, frame)
             is_inverted = argument.end == frame.predicate and parsed.word_at(start - 2) == "nor"
             if is_inverted and words[start - 1] in _AUXILIARIES:
                 return True
@@ -103,3 +104,19 @@ def is_passive(parsed: Parsed, frame: Frame) -> bool:
         return False
     is_described = parsed.relations[head] in ("acl", "amod")
     return is_described or (parsed.relations[head] in ("xcomp", "advcl") and not is_bare)
+
+
+def is_past(parsed: Parsed, verb: int) -> bool:
+    """By the word that carries the tense of the verb's clause, or of the first of joined ones."""
+    is_helper = parsed.relations[verb] in ("aux", "cop") and parsed.parents[verb] >= 0
+    head = parsed.parents[verb] if is_helper else verb
+    while parsed.relations[head] == "conj" and 0 <= parsed.parents[head] < head:
+        head = parsed.parents[head]
+    helpers = [word for word in parsed.words_under(head, "aux", "cop") if word != "to"]
+    if helpers:
+        return helpers[0] in _PAST_AUXILIARIES
+    form = parsed.lower[head]
+    is_present = form in (lemma_of(form, "v"), "am", "are", "'re") or (
+        form[-1] == "s" and form != "was"
+    )
+    return bool(parsed.dependents(head, "nsubj")) and not is_present

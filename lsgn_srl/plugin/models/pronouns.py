@@ -11,7 +11,7 @@ from allennlp.models import Model
 from allennlp.training.metrics import Average
 from torch import Tensor, nn
 
-from lsgn_srl.structures.mentions import BUCKETS, PAIR_FEATURES, PAIR_VALUES
+from lsgn_srl.structures.mentions import ACTOR_FEATURES, BUCKETS, PAIR_FEATURES, PAIR_VALUES
 
 _HIDDEN = -1e4
 
@@ -22,10 +22,17 @@ class PronounScorer(Model):
 
     Args:
         vector_dim: The size of the span graph's word vectors.
+        actors: Also read what is known of the actor that each candidate stands for.
     """
 
     def __init__(
-        self, vocab: Vocabulary, vector_dim: int, dim: int = 64, dropout: float = 0.3, **kwargs: Any
+        self,
+        vocab: Vocabulary,
+        vector_dim: int,
+        dim: int = 64,
+        dropout: float = 0.3,
+        actors: bool = False,
+        **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
         self.dropout = nn.Dropout(dropout)
@@ -34,7 +41,10 @@ class PronounScorer(Model):
         )
         self.feature_embedding = nn.Embedding(BUCKETS, dim)
         self.pair_embedding = nn.Embedding(PAIR_FEATURES * PAIR_VALUES, dim)
-        for embedding in self.feature_embedding, self.pair_embedding:
+        self.actor_embedding = nn.Embedding(ACTOR_FEATURES * PAIR_VALUES, dim) if actors else None
+        for embedding in filter(
+            None, (self.feature_embedding, self.pair_embedding, self.actor_embedding)
+        ):
             nn.init.normal_(embedding.weight, std=0.05)
         # Each gives a term of the sum and a factor of the product.
         self.as_pronoun, self.as_candidate = nn.Linear(dim, 2 * dim), nn.Linear(dim, 2 * dim)
@@ -49,6 +59,7 @@ class PronounScorer(Model):
         pronouns: Tensor,  # (pronouns,)
         candidates: Tensor,  # (pronouns, reach)
         pair_features: Tensor,  # (pronouns, reach, pair features)
+        actor_features: Tensor | None = None,  # (pronouns, reach, actor features)
     ) -> Tensor:
         """The first column is for no antecedent. Shape: (pronouns, 1 + reach)"""
         mentions = self.dropout(self.vector(vectors) + self.feature_embedding(features).sum(1))
@@ -56,6 +67,8 @@ class PronounScorer(Model):
         others = nn.functional.embedding(candidates.clamp(min=0), self.as_candidate(mentions))
         term, factor = others.chunk(2, dim=2)
         pairs = own_term + term + own_factor * factor + self.pair_embedding(pair_features).sum(2)
+        if self.actor_embedding is not None:
+            pairs = pairs + self.actor_embedding(actor_features).sum(2)
         scores = self.pair_mlp(pairs).squeeze(2).masked_fill(candidates < 0, _HIDDEN)
         return torch.cat([self.none(mentions[pronouns]), scores], dim=1).log_softmax(1)
 

@@ -2,8 +2,8 @@ from datetime import date
 
 import pytest
 
-from lsgn_srl.extraction.entities.dates import iso_time
-from lsgn_srl.extraction.entities.money import sums
+from lsgn_srl.language.english.dates import iso_time
+from lsgn_srl.language.english.money import sums
 
 WEDNESDAY = date(2021, 3, 3)
 PAST, FUTURE = -1, 1

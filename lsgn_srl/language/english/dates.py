@@ -6,7 +6,8 @@ dateparser takes 3 ms for one, and finds a day in "at 12" and in "two weeks".
 import re
 from datetime import date, timedelta
 
-from lsgn_srl.structures.dates import MONTHS
+from lsgn_srl.language.english.numbers import SMALL, any_of
+from lsgn_srl.structures.dates import MONTHS, read_date
 
 _WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
 MONTH = (
@@ -24,17 +25,22 @@ _OPENING = (
 _DATES = [
     re.compile(_OPENING + pattern + _HOUR)
     for pattern in (
-        rf"(?:{_WEEKDAY},? )?(?:the )?{_DAY}(?: day)?(?: of)? {MONTH}(?:,? {_YEAR})?",
-        rf"(?:{_WEEKDAY},? )?{MONTH}(?: the)? {_DAY}(?: ?,? {_YEAR})?",
+        rf"(?:{_WEEKDAY},? )?(?:the )?{_DAY}(?: day)?(?: of)?[ -]{MONTH}(?:,?[ -]{_YEAR})?",
+        rf"(?:{_WEEKDAY},? )?{MONTH}(?: the)? {_DAY}(?:(?: ?, ?| ){_YEAR})?",
         rf"{MONTH}(?: ?,| of)? {_YEAR}",
         rf"(?:the (?:year|spring of|summer of|autumn of|fall of) )?{_YEAR}",
-        rf"{_YEAR}-(?P<month>\d\d)-(?P<day>\d\d)",
     )
 ]
+_IN_FIGURES = re.compile(
+    rf"{_OPENING}(?P<date>\d\d?([-/.])\d\d?\2\d{{4}}|\d{{4}}([-/.])\d\d?\3\d\d?){_HOUR}"
+)
+# A year as a time, and not as a count or a sum.
+_NAMED_YEAR = re.compile(r"(?<![\w$€£,.])(1[0-9]{3}|20\d\d)(?![\w%]|[.,]\d)")
 _RELATIVE = re.compile(
     rf"{_OPENING}(?:(?P<day>yesterday|today|tonight|tomorrow|last night"
     r"|this (?:morning|afternoon|evening))"
-    rf"|(?P<step>last|this|next) (?P<unit>year|month)|{_WEEKDAY}|{MONTH}){_HOUR}"
+    rf"|(?P<step>last|this|next) (?P<unit>year|month)|(?P<last>last )?{_WEEKDAY}|{MONTH}"
+    rf"|(?P<count>\d\d?|a|{any_of(SMALL)}) days? ago){_HOUR}"
 )
 _DAYS_AWAY = {"yesterday": -1, "last night": -1, "tomorrow": 1}
 _STEPS = {"last": -1, "this": 0, "next": 1}
@@ -58,6 +64,14 @@ def _relative(match: re.Match[str], today: date, direction: int) -> str | None:
     if match["unit"]:
         year, month = divmod(12 * today.year + today.month - 1 + _STEPS[match["step"]], 12)
         return f"{year:04}-{month + 1:02}"
+    if count := match["count"]:
+        return (
+            today - timedelta(int(count) if count.isdecimal() else SMALL.get(count, 1))
+        ).isoformat()
+    if match["last"]:
+        back = (today.weekday() - _WEEKDAYS.index(match["weekday"])) % 7 or 7
+        # On a Saturday, "last Friday" is one day back or eight.
+        return (today - timedelta(back)).isoformat() if back > 1 else None
     if not direction:
         return None
     if match["month"]:
@@ -68,12 +82,19 @@ def _relative(match: re.Match[str], today: date, direction: int) -> str | None:
     return (today + timedelta(direction * days)).isoformat() if days or direction < 0 else None
 
 
+def years_in(text: str) -> list[int]:
+    return [*map(int, _NAMED_YEAR.findall(text))]
+
+
 def iso_time(text: str, written: date | int | None, direction: int) -> str | None:
     """``written`` is the document's day, or just its year.
 
     ``direction`` is -1 for an event in the past, 1 for one to come, and otherwise 0.
     """
     text, today = " ".join(text.lower().split()), written if isinstance(written, date) else None
+    if figures := _IN_FIGURES.fullmatch(text):
+        read = read_date(figures["date"])  # Of 03/04/2021 it gives the year alone.
+        return None if read is None else str(read)
     try:
         if match := next(filter(None, (pattern.fullmatch(text) for pattern in _DATES)), None):
             found = match.groupdict()
@@ -81,7 +102,10 @@ def iso_time(text: str, written: date | int | None, direction: int) -> str | Non
             if not (found["year"] or (today and direction)):
                 return None
             year = int(found["year"] or _year_of(month, day, today or date.min, direction))
-            return date(year, month or 1, day or 1).isoformat()[: 10 if day else 7 if month else 4]
+            named, weekday = date(year, month or 1, day or 1), found.get("weekday")
+            if weekday and not found["year"] and _WEEKDAYS[named.weekday()] != weekday:
+                return None  # Then it is another year's.
+            return named.isoformat()[: 10 if day else 7 if month else 4]
         if written and (match := _RELATIVE.fullmatch(text)):
             if isinstance(written, date):
                 return _relative(match, written, direction)
