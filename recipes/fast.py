@@ -3,7 +3,6 @@
 import os
 import random
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from lsgn_srl import formats
@@ -24,20 +23,14 @@ _GOLD_TIMES, _CLAIM_TIMES, _COPY_TIMES = 6, 4, 2
 _SENTENCES_A_FILE = 1_000
 
 
-def _taught(recipe: Recipe, name: str, lines: Sequence[str], shares: int) -> list[Path]:
-    """The teacher's files for these lines, in float32. `teach` resumes by itself."""
-
-    def teach(share: int) -> Path:
-        text, folder = recipe.work / f"{name}_{share}.txt", recipe.work / f"{name}_{share}"
-        text.write_text("".join(f"{line}\n" for line in lines[share::shares]), encoding="utf-8")
-        model = "--model", recipe.options.teacher, "--precision", "float32"
-        threads = {"OMP_NUM_THREADS": 1} if recipe.options.device == "cuda" else {}
-        recipe.run(
-            "teach", text, *model, "--device", recipe.options.device, "-o", folder, **threads
-        )
-        return folder
-
-    return [file for one in recipe.side_by_side(teach, range(shares)) for file in corpus_files(one)]
+def _taught(recipe: Recipe, name: str, lines: Sequence[str]) -> Path:
+    """The folder of the teacher's answers, in float32. `teach` resumes by itself."""
+    text, device = recipe.work / f"{name}.txt", recipe.options.device
+    text.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
+    model = "--model", recipe.options.teacher, "--precision", "float32", "--device", device
+    threads = {"OMP_NUM_THREADS": 1} if device == "cuda" else {}
+    recipe.run("teach", text, *model, "-o", recipe.work / name, **threads)
+    return recipe.work / name
 
 
 def _in_files(corpus: Path, format: str, folder: Path) -> list[Path]:
@@ -57,12 +50,15 @@ def _write_mixtures(recipe: Recipe, mixtures: Path) -> None:
     claims = (files.read_lines(path) for path in (options.claims[0], recipe.implicatives()))
     claimed = [record["text"] for lines in claims for _, record in records(lines)]
     shares = max(1, options.threads - 1) if options.device == "cuda" else 1
-    with ThreadPoolExecutor(2 if options.device == "cuda" else 1) as pool:
-        of_text = pool.submit(_taught, recipe, "text", text[: recipe.count(len(text))], shares)
-        of_claims = pool.submit(_taught, recipe, "claims", claimed, 1)
-        gold = _in_files(recipe.corpus() / "train.gold_conll", "propbank", recipe.work / "gold")
-        copies = _in_files(recipe.copies(), "json", recipe.work / "gold")
-    parts = of_text.result() + _CLAIM_TIMES * of_claims.result()
+    jobs = {f"text_{n}": text[: recipe.count(len(text))][n::shares] for n in range(shares)}
+    *of_text, of_claims = recipe.side_by_side(
+        lambda job: _taught(recipe, *job), (jobs | {"claims": claimed}).items()
+    )
+    gold = _in_files(recipe.corpus() / "train.gold_conll", "propbank", recipe.work / "gold")
+    copies = _in_files(recipe.copies(), "json", recipe.work / "gold")
+    parts = [
+        file for folder in of_text + _CLAIM_TIMES * [of_claims] for file in corpus_files(folder)
+    ]
     parts += _GOLD_TIMES * gold + _COPY_TIMES * copies
     with outputs.scratch_beside(mixtures) as scratch:
         for run in range(_RUNS):

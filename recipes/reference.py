@@ -14,15 +14,28 @@ from lsgn_srl.io import limits
 _PUBLIC = """lsgn_srl:load lsgn_srl.api.labeller:Labeller lsgn_srl:Extractor lsgn_srl:find
 lsgn_srl:count lsgn_srl:Sentence lsgn_srl:Frame lsgn_srl:Argument lsgn_srl:Span
 lsgn_srl.formats:read lsgn_srl.formats:write lsgn_srl.scoring:score
-lsgn_srl.decoding.constraints:Constraint lsgn_srl.spacy_component:frames""".split()
+lsgn_srl.decoding.constraints:Constraint lsgn_srl.spacy_component:frames
+lsgn_srl.parts:Head lsgn_srl.parts:Column lsgn_srl.parts:PairScorer lsgn_srl.parts:Loss
+lsgn_srl.parts:SpanFeatures lsgn_srl.parts:Annotations""".split()
 _METHODS = {
     "Labeller": "__call__ label_tokens stream raw_scores",
     "Extractor": "__call__ from_texts from_files",
     "Sentence": "text_of",
     "Constraint": "open close finish count",
+    "Head": "forward",
+    "Column": "label pointer probability",
+    "PairScorer": "forward",
+    "Loss": "forward",
+    "SpanFeatures": "forward",
+    "Annotations": "read",
 }
 # What AllenNLP passes in, or what is set by the library alone.
 _NOT_SETTINGS = {"self", "vocab", "kwargs", "serialization_dir", "engine"}
+# What a span graph hands to its parts.
+_SIZES = set(
+    """attended_dim context_dim dropout gold_predicates hidden_dim max_span_width mlp_depth
+    num_roles sense_dim slot_roles span_dim width_dim""".split()
+)
 
 
 def _cell(text: str) -> str:
@@ -52,7 +65,13 @@ def _commands() -> Iterator[str]:
 def _entry(name: str, thing: Any) -> str:
     """Without annotations, whose spelling differs between versions of Python."""
     signature = inspect.signature(thing)
-    kept = (p for p in signature.parameters.values() if p.name not in _NOT_SETTINGS)
+    is_part = ".span_graph." in thing.__module__ and not thing.__module__.endswith(".model")
+    kept = (
+        p
+        for p in signature.parameters.values()
+        if p.name not in _NOT_SETTINGS
+        and not (is_part and p.name in _SIZES and (p.default is p.empty or p.name != "hidden_dim"))
+    )
     listed = ", ".join(str(p.replace(annotation=p.empty)) for p in kept)
     listed = re.sub(r"<(?!factory)[^>]*>", "...", listed)
     own = vars(thing).get("__doc__") if inspect.isclass(thing) else thing.__doc__
@@ -81,13 +100,22 @@ def _registered() -> Iterator[str]:
         (base.__name__, name, kind)
         for base, group in Registrable._registry.items()
         for name, (kind, _) in group.items()
-        if name.startswith("lsgn_") and kind.__module__.startswith("lsgn_srl")
+        if kind.__module__.startswith("lsgn_srl")
     )
     for base, name, kind in found:
-        if "__init__" in vars(kind) or not kind.__base__.__module__.startswith("lsgn_srl"):
-            yield f"### {name} ({base})\n\n{_entry(name, kind)}"
-        else:
+        if base == "DatasetReader" and "__init__" not in vars(kind) and name != "lsgn_mentions":
             yield f"### {name} ({base})\n\nIt has the settings of `lsgn_corpus`.\n"
+        else:
+            yield f"### {name} ({base})\n\n{_entry(name, kind)}"
+    from lsgn_srl.plugin.models.span_graph import options
+
+    blocks = {
+        "beams": options.Beams,
+        "decoding": options.GraphDecoding,
+        "arithmetic": options.Arithmetic,
+    }
+    for name, kind in blocks.items():
+        yield f"### {name} (a block of lsgn_span_graph)\n\n{_entry(name, kind)}"
 
 
 def _limits() -> Iterator[str]:

@@ -138,9 +138,9 @@ class Recipe:
 
     def side_by_side(self, step: Callable[[Any], Path], items: Iterable[Any]) -> list[Path]:
         """On a GPU, several processes keep it busy. On a CPU they take turns."""
-        with ThreadPoolExecutor(
-            self.options.threads if self.options.device == "cuda" else 1
-        ) as pool:
+        if self.options.device != "cuda":
+            return [*map(step, items)]
+        with ThreadPoolExecutor(self.options.threads) as pool:
             return list(pool.map(step, items))
 
     def implicatives(self) -> Path:

@@ -8,7 +8,7 @@ import pytest
 import lsgn_srl
 from lsgn_srl import bundled
 from recipes import accurate, fast, multilingual, steps
-from tests.support import EXPORT_2, GOLD, NAMES, TREES, write_json_lines
+from tests.support import CLAIMS, EXPORT_2, GOLD, NAMES, TREES, write_json_lines
 
 TEXT = "Omar sold the boat. He did not pay."
 
@@ -41,7 +41,11 @@ def rehearsal(cli, tmp_path, monkeypatch):
             cli(*command[3:])
 
     monkeypatch.setattr(steps.subprocess, "run", run)
-    options = [work, "--text", tmp_path / "text", "--names", NAMES, "--coreference", chains, chains]
+    article = {"text": TEXT, "mentions": [[0, 4, ["Omar"]], [20, 22, ["Omar"]]]}
+    articles = write_json_lines(tmp_path / "articles", [article])
+    options = [work, "--names", NAMES, NAMES, "--claims", CLAIMS, CLAIMS]
+    options += ["--coreference", chains, chains, "--actors", articles, articles]
+    options += ["--overrides", '{"data_loader.batch_sampler.max_tokens": 50}']
     options += ["--release", bundled.ENGLISH.parent, "--threads", 1, "--rehearse"]
     return [*map(str, options)], commands
 
@@ -49,6 +53,7 @@ def rehearsal(cli, tmp_path, monkeypatch):
 @pytest.mark.parametrize("recipe", [fast, accurate], ids=["fast", "accurate"])
 def test_a_recipe_that_is_killed_goes_on_to_a_whole_model(recipe, rehearsal, tmp_path):
     arguments, commands = rehearsal
+    arguments += ["--text", str(tmp_path / "text")] if recipe is fast else []
     with pytest.raises(Killed):
         recipe.main(arguments)
     recipe.main(arguments)

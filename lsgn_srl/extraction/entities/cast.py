@@ -18,7 +18,7 @@ from lsgn_srl.language.rules import Rules
 from lsgn_srl.structures import Span
 from lsgn_srl.structures.names import ORGANISATION, PERSON
 
-_LONGEST_PERSON = 7
+_LONGEST_PERSON, _OFTEN = 7, 4
 # "The company" looks back over this many sentences for a firm.
 _REACH = 4
 
@@ -99,7 +99,7 @@ class Cast:
 
     @cached_property
     def _by_word(self) -> dict[str, dict[tuple[object, ...], Named]]:
-        """People and organisations in order, under their first word, their last and their initials."""
+        """People and organisations in order, by their first word, last word and initials."""
         found: dict[str, dict[tuple[object, ...], Named]] = defaultdict(dict)
         for _, name in self._mentions():
             is_person = name.kind == PERSON and len(name.words) <= _LONGEST_PERSON
@@ -108,6 +108,29 @@ class Cast:
                     found[key].setdefault(name[1:], name)
         return found
 
+    @cached_property
+    def _sentences_of(self) -> dict[tuple[object, ...], list[int]]:
+        """Where each spelling of a name occurs."""
+        found = defaultdict(list)
+        for index, name in self._mentions():
+            found[name[1:]].append(index)
+        return found
+
+    def _bearer(self, surname: Named, kin: Sequence[Named]) -> Named | None:
+        """The first of several namesakes, if the text goes on calling that one by the surname.
+
+        It shows that by doing so before another comes in, or often.
+        """
+        uses = self._sentences_of.get(surname[1:])
+        full = [other for other in kin if other.words[1:] and other.words[-1:] == surname.words]
+        if surname.kind != PERSON or surname.title or not uses or not full:
+            return None
+        first = self._sentences_of[full[0][1:]][0]
+        others = (self._sentences_of[o[1:]][0] for o in full if o.words[0] != full[0].words[0])
+        second = min(others, default=first)
+        is_settled = first <= uses[0] < second or (first < second and len(uses) >= _OFTEN)
+        return full[0] if is_settled else None
+
     def _fullest(self, name: Named) -> Named:
         """ "Okafor" is "Ada Okafor". Where two people share it, it keeps its title."""
         known = {
@@ -115,16 +138,8 @@ class Cast:
             **self._by_word.get(name.words[-1], {}),
         }
         kin = [other for other in known.values() if name.kind in (other.kind, None)]
-        is_surname = name.kind == PERSON and len(name.words) == 1 and not name.title
-        if is_surname and name[1:] in known:
-            # One who is called by the surname before any namesake appears keeps it.
-            earlier = kin[: [other[1:] for other in kin].index(name[1:])]
-            if len(taken := {o.words[0]: o for o in earlier if o.words[1:]}) == 1:
-                kin = [
-                    other
-                    for other in kin
-                    if other.words[0] in taken or other.words == name.words and not other.title
-                ]
+        if bearer := self._bearer(name, kin):
+            kin = [other for other in kin if other.words[0] == bearer.words[0] or other == name]
         longer = [o for o in kin if len(o.words) > len(name.words) and _is_short_for(name, o)]
         longest = max(longer, key=lambda other: len(other.words), default=None)
         is_alone = longest and all(
@@ -225,15 +240,15 @@ class Cast:
                     and not is_aside
                 ):
                     found[actor] = None
-        return [actor for actor in found if self._may_be_a_firm(actor)]
+        return [actor for actor in found if self._may_be_a_firm(actor, is_alone=len(found) == 1)]
 
-    def _may_be_a_firm(self, actor: Actor) -> bool:
+    def _may_be_a_firm(self, actor: Actor, *, is_alone: bool) -> bool:
         name = actor.name
         if name.has_legal_suffix or name.words[-1] in words.FIRM_WORDS:
             return True
         if any(description.noun in words.ANY_FIRM for description in actor.descriptions):
             return True
-        return not (name.text.isupper() or any(map(self._rules.is_word, name.words)))
+        return is_alone and not (name.text.isupper() or any(map(self._rules.is_word, name.words)))
 
     def _pointed_back_to(self, index: int, head: int) -> Actor | None:
         """What "the mayor" or "the company" stands for."""

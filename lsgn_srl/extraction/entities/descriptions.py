@@ -40,7 +40,8 @@ def _describing_nouns(parsed: Parsed, name: Named) -> Iterator[int]:
     start, end = name.span
     before = start - 2 if parsed.word_at(start - 1) in (".", ",") else start - 1
     if before >= 0 and parsed.tags[before] in NOUNS and parsed.lower[start - 1] != ",":
-        if name.kind == PERSON or parsed.tags[before] == "NOUN":
+        is_linked = name.span.covers(parsed.parents[before]) or before in parsed.parents[start:end]
+        if is_linked and (name.kind == PERSON or parsed.tags[before] == "NOUN"):
             yield before  # "Senator Okoro", "the broadcaster Norvale"
     if stem(parsed.lower[start]) in words.TITLES and name.kind == PERSON:
         yield from (w for w in range(start, end - 1) if stem(parsed.lower[w]) in words.TITLES)
@@ -52,7 +53,8 @@ def _describing_nouns(parsed: Parsed, name: Named) -> Iterator[int]:
         yield start - 2
     for word in range(start, end):
         parent, relation = parsed.parents[word], parsed.relations[word]
-        nouns = parsed.dependents(word, "appos")
+        # In "Ida Roos of Norvale, a shipyard", a tree can hang the yard on her.
+        nouns = [n for n in parsed.dependents(word, "appos") if parsed.phrase(n).start <= end + 1]
         if parent >= 0 and not name.span.covers(parent):
             is_called = relation == "nsubj" and parsed.words_under(parent, "cop") in (
                 ["is"],

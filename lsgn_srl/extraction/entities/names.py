@@ -101,11 +101,17 @@ def _named(parsed: Parsed, rules: Rules, span: Span, kind: str | None) -> Named:
     while start + 1 < span.end and lower[start] in rules.articles and kind != PERSON:
         start += 1
     end = last = _trimmed(parsed, start, span.end, ())
-    has_suffix = False
-    if kind != PERSON or _after_legal_form(parsed, end) > end:
-        last = _after_legal_form(parsed, end)
-        end = _before_legal_form(parsed, Span(start, last))
-        has_suffix = end < last
+    whole = _after_legal_form(parsed, end)
+    proper = _before_legal_form(parsed, Span(start, whole))
+    # A model can take a firm for a person, and a surname can be spelt like a legal form.
+    is_surname = (
+        kind == PERSON
+        and proper < end
+        and parsed.words[proper].isalpha()
+        and parsed.words[proper].istitle()
+    )
+    if has_suffix := proper < whole and not is_surname:
+        end, last = proper, whole
     proper_end = end
     if not has_suffix and kind in (PERSON, None):
         while start + 1 < end and (stem(lower[start]) in rules.titles or lower[start] == "."):
@@ -117,7 +123,8 @@ def _named(parsed: Parsed, rules: Rules, span: Span, kind: str | None) -> Named:
     if gender:
         kind = PERSON
     elif kind == PERSON or (kind is None and parsed.sentence.names is None):
-        gender = rules.gender(parsed.words[start].title())
+        is_given = lower[start] not in words.PARTICLES
+        gender = rules.gender(parsed.words[start].title()) if is_given else None
     return Named(
         Span(span.start, max(span.end, last)),
         tuple(map(_unaccented, lower[start:proper_end])),

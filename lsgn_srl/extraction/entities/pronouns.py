@@ -152,7 +152,7 @@ def _class_of(actor: Actor | None) -> int:
 def _actor_inputs(
     actors: Sequence[Actor | None], kinds: Numbers, pronouns: Numbers, near: Numbers
 ) -> tuple[Numbers, Numbers]:
-    """The candidates, with the far actors after the ``near`` ones; and the pairs' actor features."""
+    """The candidates, with the far actors after the ``near`` ones; and their actor features."""
     numbers: dict[Actor | None, int] = {None: 0}
     actor_of = numpy.array([numbers.setdefault(actor, len(numbers)) for actor in actors])
     classes = numpy.array([*map(_class_of, numbers)])  # (actors,)

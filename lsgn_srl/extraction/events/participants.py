@@ -160,7 +160,7 @@ def _has_only_a_doer(parsed: Parsed, frame: Frame) -> bool:
 
 
 def events_of(parsed: Parsed, rules: Rules, given: Collection[int] = ()) -> list[Event]:
-    """An event is a frame that has an argument or a doer. Those ``given`` by a person stay as they are."""
+    """An event is a frame with an argument or a doer. Those ``given`` by a person stay."""
     found = []
     for frame in _with_light_verbs_joined(parsed.sentence):
         is_found = frame.predicate not in given

@@ -59,21 +59,23 @@ _MAY_HAVE_A_SUM = re.compile(
     rf"[$€£₹₦₩₱₽₪₫₴₺]|[A-Z]{{3}}|(?i:{any_of({name.split()[-1] for name in _NAMES})})"
 )
 # What can follow a sum and say which dollars are meant: "CAD", "(Canadian)", "in Canadian dollars".
-_WHICH = re.compile(
-    rf"(?: in | \(| )(?:{_UNIT}|(?P<land>{any_of(n for n in _DOLLAR_OF if len(n) > 1)})(?=\)|[.,;]|$))(?:\)|(?! ?[$€£]? ?\d))"
-)
+_LAND = rf"(?P<land>{any_of(name for name in _DOLLAR_OF if len(name) > 1)})(?=[).,;]|$)"
+_WHICH = re.compile(rf"(?: in | \(| )(?:{_UNIT}|{_LAND})(?:\)|(?! ?[$€£]? ?\d))")
 _CENTS = re.compile(rf",? (?:and )?{_NUMBER} cents?\b")
-# A range, a part of a longer number, an unknown scale, or a price for each of something.
 _NUMBER_WORD = any_of(
     [*SMALL, *"half quarter hundred thousand million billion several few".split()]
 )
 _UNSURE_BEFORE = re.compile(
-    rf"(?i)(?:(?:\d[kmb]?n?|\b(?:{_NUMBER_WORD})s?)(?: (?:to|or|of|point)| ?[-–—/])?|\bbetween(?: .{{1,24}} and)?) ?$|[-−]$"
+    rf"(?i)(?:\d[kmb]?n?|\b(?:{_NUMBER_WORD})s?)(?: (?:to|or|of|point)| ?[-–—/])? ?$"  # A range.
+    r"|\bbetween(?: .{1,24} and)? ?$|[-−]$"
 )
+_MEASURES = "share|barrel|gallon|ton|tonne|ounce|pound|acre|head|person|piece|ticket"
 _UNSURE_AFTER = re.compile(
-    rf"(?i)\w|[/½¼¾]| ?(?:[-–—]|to|or) ?\S{{0,3}}\d| (?:to|or) (?:{_NUMBER_WORD})\b| \d| ?(?:\w*illions?|mm|mrd|grand|mill|bill\.)(?!\w)"
-    r"| (?:per|each|apiece)\b|[ -]an?[ -](?:share|barrel|gallon|ton|tonne|ounce|pound|acre|head|person|piece|ticket|hour|day|night|week|month|year)\b"
-    r"| (?:in )?(?:[a-z]+ ){0,2}(?:pesos|dollars)\b"
+    r"(?i)[\w/½¼¾]| \d"  # The rest of a longer number.
+    rf"| ?(?:[-–—]|to|or) ?\S{{0,3}}\d| (?:to|or) (?:{_NUMBER_WORD})\b"  # A range.
+    r"| ?(?:\w*illions?|mm|mrd|grand|mill)\b"  # An unknown scale.
+    rf"| (?:per|each|apiece)\b|[ -]an?[ -](?:{_MEASURES}|hour|day|night|week|month|year)\b"
+    r"| (?:in )?(?:[a-z]+ ){0,2}(?:pesos|dollars)\b"  # Another currency with that sign.
 )
 #: Nouns whose sum is the payment itself: "a fine of $500", "with a $500 fine".
 PAYMENTS = words(

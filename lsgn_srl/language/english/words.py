@@ -68,8 +68,9 @@ LETTERS = words("cbe dbe esq frs kbe kc mbe md mep mla mp msp obe phd qc")
 PARTICLES = words("ad al as ben bin da de del della den der di dos du el la le ten ter van von")
 #: What a firm's name can end in, and be left out in a later mention.
 FIRM_WORDS = words(
-    "air airlines airways bank company corporation energy enterprises group holdings industries "
-    "international motor motors partners pharmaceuticals systems technologies"
+    "air airlines airways bank capital company corporation energy enterprises financial foods "
+    "group holdings industries insurance international motor motors partners pharmaceuticals "
+    "securities systems technologies"
 )
 #: Nouns that any firm can be called by.
 ANY_FIRM = words("company firm corporation")

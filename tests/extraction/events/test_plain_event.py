@@ -2,13 +2,17 @@
 
 import itertools
 
+import numpy
 import pytest
 import spacy
+from hypothesis import given
+from hypothesis import strategies as st
 
 import lsgn_srl
-from lsgn_srl.extraction.events.stance import settled
+from lsgn_srl import Frame
+from lsgn_srl.decoding.span_graph.columns import claim_at
+from lsgn_srl.extraction.events.stance import stance_cells
 from lsgn_srl.spacy_component import frames
-from lsgn_srl.structures.stance import STANCES, RuledClaim
 from tests.support import ROOT
 
 
@@ -57,11 +61,12 @@ def test_stance(cells, text, stance):
     assert cells(text, "cut", "stance") == stance
 
 
-def test_stance_and_happened_never_contradict_each_other():
-    modes = [stance for stance in STANCES if stance != "denied"]
-    claims = [None, *itertools.starmap(RuledClaim, itertools.product(modes, *[(False, True)] * 2))]
-    for claim, chance, negated in itertools.product(claims, (0, 0.3, 0.49999, 0.5, 1), (0, 1)):
-        stance, happened = settled(claim, chance, negated)
+@given(st.lists(st.floats(1e-6, 1), min_size=6, max_size=6), st.booleans())
+def test_stance_and_happened_never_contradict_each_other(weights, negated):
+    outputs = {"stance": numpy.array([[weights]]) / sum(weights), "doer": numpy.ones((1, 1, 1))}
+    claim, chance = claim_at(outputs | {"source": outputs["doer"]}, 0, 0, None)
+    for frame in Frame(0, happened=chance, claim=claim), Frame(0, happened=weights[0]):
+        stance, happened = stance_cells(frame, negated)
         assert (happened >= 0.5) == (stance == "happened")
 
 
@@ -122,8 +127,31 @@ def test_who_is_the_subject_in_sense(cells, text, action, who):
     assert cells(text, action, "who") == who
 
 
-def test_a_participle_has_the_time_of_its_clause(cells):
-    assert cells("A lorry crashed on Monday, blocking the road.", "block", "time") == "on Monday"
+@pytest.mark.parametrize(
+    ("text", "action", "expected"),
+    [
+        ("The board promised to cut fares.", "promise", (None, "cut fares")),
+        ("Ida told Omar that she would not sign the lease.", "tell", ("Omar", "not sign lease")),
+        ("Ida signed the lease.", "sign", ("lease", None)),
+    ],
+)
+def test_a_clause_is_what_and_not_whom(cells, text, action, expected):
+    assert cells(text, action, "whom", "what") == expected
+
+
+def test_an_accusation_names_its_doer_and_its_source(cells):
+    text = "Inspectors accused the farmer of dumping waste."
+    found = cells(text, "dump", "who", "whom", "stance", "according_to")
+    assert found == ("farmer", "waste", "possible", "inspectors")
+
+
+def test_the_offsets_of_who_and_whom_and_is_action(extractor):
+    sold, was = extractor.from_texts(["On Monday the town sold its ferry. It was old."])
+    cut = [sold["sentence"][sold[f"{n}_start"] : sold[f"{n}_end"]] for n in ("who", "whom")]
+    assert cut == ["the town", "its ferry"] and (sold["is_action"], was["is_action"]) == (
+        True,
+        False,
+    )
 
 
 def test_whom_and_whom_else(cells):

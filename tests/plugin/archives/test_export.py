@@ -111,8 +111,8 @@ def test_damaged_and_newer_exports(refusal, tmp_path):
     shutil.unpack_archive(EXPORT, tmp_path)
     (tmp_path / "weights.safetensors").write_bytes(b"cut")
     assert "cannot load this export" in refusal("label", REQUESTS, "--model", tmp_path)
-    (tmp_path / "export.json").write_text(json.dumps({"format": 4}))
-    assert "has format 4" in refusal("label", REQUESTS, "--model", tmp_path)
+    (tmp_path / "export.json").write_text(json.dumps({"format": 99}))
+    assert "has format 99" in refusal("label", REQUESTS, "--model", tmp_path)
 
 
 def test_our_code_imports_neither_torch_nor_allennlp_and_says_what_is_missing():

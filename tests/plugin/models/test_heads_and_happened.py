@@ -7,14 +7,13 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
-from lsgn_srl.formats.treebank import Treebank
 
 import lsgn_srl
 from lsgn_srl import SrlError, formats
 from lsgn_srl.labelling import stretches
 from lsgn_srl.plugin.dataset_readers import casual
+from lsgn_srl.plugin.dataset_readers.annotations import Bank, TreeAnnotations
 from lsgn_srl.plugin.dataset_readers.readers import CorpusReader
-from lsgn_srl.plugin.models.span_graph import losses
 from lsgn_srl.structures import trees
 from lsgn_srl.structures.example import Example
 from lsgn_srl.structures.reading import Reading
@@ -31,7 +30,7 @@ from tests.support import (
     without_scores,
 )
 
-JOINED = [*map(Treebank(TREES, "utf-8").joined, formats.read(GOLD))]
+JOINED = [*map(Bank(TreeAnnotations(TREES), "utf-8", "en").joined, formats.read(GOLD))]
 
 
 def test_the_losses_cover_only_the_words_that_have_labels():
@@ -39,7 +38,9 @@ def test_the_losses_cover_only_the_words_that_have_labels():
     tree_loss = happened_loss = 0
     for gold in formats.read(TREES):
         scores = graph.score([Example(gold)]).scores
-        parents, relations, tags = (found[0].log_softmax(1) for found in scores.tree_scores)
+        parents, relations, tags = (
+            scores.columns[name][0].log_softmax(1) for name in ("parents", "relations", "tags")
+        )
         for word, cell in enumerate(gold.layers["parents"]):
             relation = gold.layers["relations"][word]
             relation = {"acl:relcl": "acl", "obl": "nmod", "compound:prt": "dep"}.get(
@@ -49,12 +50,12 @@ def test_the_losses_cover_only_the_words_that_have_labels():
             tree_loss -= relations[word, trees.RELATION_NAMES.index(relation)] / 2
             tree_loss -= tags[word, trees.TAG_NAMES.index(gold.layers["upos"][word])] / 2
         for word, chance in trees.chances(gold).items():
-            guess = scores.happened_scores[0, word].sigmoid()
+            guess = scores.columns["happened"][0, word].sigmoid()
             happened_loss -= chance * guess.log() + (1 - chance) * (1 - guess).log()
-    scored = graph.score([Example(item, labelled=True) for item in JOINED])
+    scored = graph.parts([Example(item, labelled=True) for item in JOINED])
     assert 0 < sum("parents" in item.layers for item in JOINED) < len(JOINED)
-    torch.testing.assert_close(losses.tree_loss(*scored), tree_loss)
-    torch.testing.assert_close(losses.happened_loss(*scored), happened_loss)
+    torch.testing.assert_close(graph.model.trees.loss(*scored), tree_loss)
+    torch.testing.assert_close(graph.model.happened.loss(*scored), happened_loss)
 
 
 def test_ratings_become_probabilities_and_an_auxiliary_shares_its_verbs():
@@ -67,10 +68,10 @@ def test_ratings_become_probabilities_and_an_auxiliary_shares_its_verbs():
 def test_a_bad_rating_and_trees_of_other_sentences_are_refused(tmp_path):
     (tmp_path / "t").write_text(TREES.read_text().replace("Happened=1", "Happened=yes", 1))
     with pytest.raises(SrlError, match=r"t:\d+: Happened must be a number"):
-        list(CorpusReader(trees=str(tmp_path / "t")).read(GOLD))
+        list(CorpusReader(annotations=[TreeAnnotations(tmp_path / "t")]).read(GOLD))
     (tmp_path / "t").write_text("1\tHi\t_\tINTJ\t_\t_\t0\troot\t_\t_\n")
     with pytest.raises(SrlError, match="no sentence has the words"):
-        list(CorpusReader(trees=str(tmp_path / "t")).read(GOLD))
+        list(CorpusReader(annotations=[TreeAnnotations(tmp_path / "t")]).read(GOLD))
 
 
 @pytest.mark.parametrize(

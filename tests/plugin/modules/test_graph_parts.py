@@ -4,14 +4,15 @@ import cmath
 import math
 
 import torch
-from lsgn_srl.plugin.modules.roleset_head import RolesetHead
-from lsgn_srl.plugin.modules.second_pass import SecondPass
-from lsgn_srl.plugin.modules.span_proposer import SpanProposer
-from lsgn_srl.plugin.modules.span_scorer import Spans
+from allennlp.data import Vocabulary
 from torch.testing import assert_close
 
 from lsgn_srl.decoding.senses import PropBankSenses
 from lsgn_srl.language.english import features
+from lsgn_srl.plugin.models.span_graph.proposers import RotaryProposer
+from lsgn_srl.plugin.models.span_graph.rolesets import PropBankChooser
+from lsgn_srl.plugin.models.span_graph.second_pass import FrameAttention
+from lsgn_srl.plugin.models.span_graph.tensors import Spans
 
 
 def randomised(module):
@@ -22,7 +23,7 @@ def randomised(module):
 
 
 def test_a_proposal_is_a_product_of_complex_numbers_turned_by_the_width():
-    proposer = randomised(SpanProposer(5))
+    proposer = randomised(RotaryProposer(5, 30))
     context = torch.randn(1, 70, 5)
     found, vectors = proposer(context)[0], proposer.ends(context[0]).view(70, 2, 2, 2, 32)
     for kind, first, last in (0, 3, 3), (1, 0, 5), (0, 2, 69):
@@ -39,7 +40,12 @@ def test_a_proposal_is_a_product_of_complex_numbers_turned_by_the_width():
 
 def test_a_roleset_scores_by_its_features_its_evidence_and_its_particle():
     senses, words = PropBankSenses(["gave give.01"]), ["Ida", "gave", "it", "up"]
-    head, context = randomised(RolesetHead(5, 1)), torch.randn(1, 4, 5)
+    head, context = (
+        randomised(
+            PropBankChooser(Vocabulary(tokens_to_add={"sense_labels": ["gave give.01"]}), 5)
+        ),
+        torch.randn(1, 4, 5),
+    )
     arrays = {name: torch.from_numpy(array) for name, array in senses.arrays([words]).items()}
     found = head(context, torch.tensor([[1]]), arrays["options"], arrays["rolesets"])
 
@@ -64,7 +70,7 @@ def test_a_roleset_scores_by_its_features_its_evidence_and_its_particle():
 
 
 def test_the_second_pass_is_one_layer_of_attention_over_a_frames_best_spans():
-    layer, context = randomised(SecondPass(5, 3, spans=3, sense_dim=4)), torch.randn(1, 7, 5)
+    layer, context = randomised(FrameAttention(5, 3, spans=3, sense_dim=4)), torch.randn(1, 7, 5)
     spans, predicate, vector = [(0, 1), (0, 0), (3, 6), (4, 5), (1, 3)], 2, torch.randn(5)
     scores, usable = torch.randn(5, 3), torch.tensor([True, True, True, True, False])
     ends = Spans(*torch.tensor([spans]).unbind(2))
