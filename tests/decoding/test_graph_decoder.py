@@ -10,6 +10,7 @@ from lsgn_srl.decoding.span_graph.inputs import GraphSettings
 from lsgn_srl.formats.answers import to_answer
 from lsgn_srl.structures import Sentence
 from lsgn_srl.structures.example import Example
+from lsgn_srl.structures.own_columns import PARENTS, RELATIONS, TAGS
 from lsgn_srl.structures.trees import TAG_NAMES
 from tests.support import spans
 
@@ -78,10 +79,11 @@ def test_the_roles_can_overturn_the_sense(agent, roleset):
     ],
 )
 def test_only_a_main_verb_without_arguments_takes_near_misses(tag, first, expected):
-    settings = replace(SETTINGS, bare_verb_discount=1.5)
+    settings = replace(SETTINGS, bare_verb_discount=1.5, columns=(PARENTS, RELATIONS, TAGS))
     pairs = {(0, 1): first, (2, 3): {"ARG1": -1}}
     tags = numpy.array([[TAG_NAMES.index(name) for name in ("NOUN", tag, "PRON")]])
-    [frame] = decode("Lena sold it", {"sell.01": 1}, pairs, settings, tags=tags).frames
+    tree = {"tags": tags, "parents": numpy.array([[1, 1, 1]]), "relations": 0 * tags}
+    [frame] = decode("Lena sold it", {"sell.01": 1}, pairs, settings, **tree).frames
     assert frame.arguments == spans(expected)
 
 

@@ -11,11 +11,11 @@ PAID = "paid/VERB/0/root"
 @pytest.mark.parametrize(
     ("tree", "rating"),
     [
-        ("Omar/PROPN/4/nsubj did/AUX/4/aux not/PART/4/neg pay/VERB/0/root", -1),
-        (f"Omar/PROPN/3/nsubj never/ADV/3/neg {PAID}", -1),
+        ("Omar/PROPN/4/nsubj did/AUX/4/aux not/PART/4/advmod pay/VERB/0/root", -1),
+        (f"Omar/PROPN/3/nsubj never/ADV/3/advmod {PAID}", -1),
         (f"Nobody/NOUN/2/nsubj {PAID}", -1),
         (f"No/DET/2/det tenant/NOUN/3/nsubj {PAID}", -1),
-        (f"Omar/PROPN/4/nsubj not/PART/4/neg only/ADV/4/advmod {PAID}", 0.2),
+        (f"Omar/PROPN/4/nsubj not/PART/4/advmod only/ADV/4/advmod {PAID}", 0.2),
         ("Omar/PROPN/3/nsubj might/AUX/3/aux pay/VERB/0/root", -0.4),
         (f"Omar/PROPN/3/nsubj allegedly/ADV/3/advmod {PAID}", -0.4),
         (f"Omar/PROPN/2/nsubj {PAID}", 0.2),

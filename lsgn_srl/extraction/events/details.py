@@ -5,7 +5,7 @@ from datetime import date
 
 from lsgn_srl.extraction.events.participants import Event, Participant
 from lsgn_srl.extraction.events.passage import Passage
-from lsgn_srl.language.english import dates, money
+from lsgn_srl.language.english import clauses, dates, money
 from lsgn_srl.language.english.money import Money, Sum
 from lsgn_srl.language.parsed import NOUNS, Parsed
 from lsgn_srl.structures import Span
@@ -29,7 +29,9 @@ def time_of(passage: Passage, index: int, event: Event, texts: Sequence[str]) ->
     """Several expressions must agree, as "on Monday" and "in March 2021" can."""
     parsed = passage.sentences[index]
     is_past = passage.rules.is_past(parsed, event.frame)
-    direction = 1 if event.frame.stance == INTENDED else -1 if is_past else 0
+    direction = -1 if is_past else 0
+    if event.frame.stance == INTENDED:
+        direction = int(clauses.is_still_to_come(parsed, event.frame.predicate))
     # What a quotation calls "yesterday" is counted from when it was said.
     is_quoted = parsed.quotation(event.frame.predicate) is not None
     written = None if is_quoted else passage.document.date

@@ -46,7 +46,7 @@ def _subject_role(parsed: Parsed, rules: Rules, event: Event) -> str | None:
     frame, numbered, verb = event.frame, event.numbered, event.frame.predicate
     if "ARG0" in numbered:
         return "ARG1" if _is_only_a_cause(parsed, rules, event) else "ARG0"
-    if not numbered or frame.pos == "noun":
+    if not numbered or frame.pos == "noun" or parsed.word_at(verb - 1) == "-":  # "life-saving"
         return None
     is_active = parsed.has_tree and frame.pos == "verb" and rules.is_active(parsed, frame)
     before = [column for column, one in numbered.items() if one.pieces[0].end <= verb]

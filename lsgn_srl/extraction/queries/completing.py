@@ -71,7 +71,7 @@ class _Older:
         others = ", ".join(
             f"if({subject} = '{r}', NULL, {self._argument(r)})" for r in NUMBERED[1:]
         )
-        filled = f"list_filter([{others}], cell -> cell NOT NULL)"
+        filled = f"[cell FOR cell IN [{others}] IF cell NOT NULL]"
         found = f"CASE {subject} {choices} END", f"{filled}[1]", f"{filled}[2]"
         return dict(zip(PARTIES, found, strict=True))
 

@@ -120,3 +120,14 @@ def is_past(parsed: Parsed, verb: int) -> bool:
         form[-1] == "s" and form != "was"
     )
     return bool(parsed.dependents(head, "nsubj")) and not is_present
+
+
+def is_still_to_come(parsed: Parsed, verb: int) -> bool:
+    """For what is intended. What "was to open" or "would pass" may lie before today."""
+    for _ in parsed.words:  # An earlier model's tree can have a cycle.
+        helpers = parsed.words_under(verb, "aux")
+        if "would" in helpers or is_past(parsed, verb):
+            return False
+        if {"will", "shall", "'ll"}.intersection(helpers) or (verb := parsed.parents[verb]) < 0:
+            break
+    return True

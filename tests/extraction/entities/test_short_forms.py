@@ -45,7 +45,7 @@ BARE, MS = "Okafor/PROPN/0/root", "Ms/PROPN/2/compound Okafor/PROPN/0/root"
         ("by/ADP/3/case this/DET/3/det Congress/PROPN/0/root", "Congress"),
         (
             "The/DET/4/det new/ADJ/4/amod Transport/NOUN/4/compound minister/NOUN/0/root",
-            "transport minister",
+            "Transport minister",
         ),
         ("UN/PROPN/2/compound Troops/NOUN/0/root", "UN troops"),
         ("minister/NOUN/3/compound Ada/PROPN/3/flat Okafor/PROPN/0/root", "Ada Okafor"),
@@ -91,7 +91,7 @@ def test_chains_to_one_name_add_up_and_an_unsure_pronoun_stays():
             return [found]
 
     resolver = pronouns.PronounResolver.__new__(pronouns.PronounResolver)
-    resolver._session = Scorer()
+    resolver._session, resolver._inputs = Scorer(), ["candidates"]
     found = shorts(ADA, "Ida/PROPN/0/root", *["she/PRON/0/root"] * 3, resolver=resolver)
     # The last has 0.4 * 0.9 + 0.2 * 0.5 + 0.3 for the name.
     assert found[2:] == ["she", "Ada Okafor", "Ada Okafor"]

@@ -146,7 +146,7 @@ def test_an_accusation_names_its_doer_and_its_source(cells):
 
 
 def test_the_offsets_of_who_and_whom_and_is_action(extractor):
-    sold, was = extractor.from_texts(["On Monday the town sold its ferry. It was old."])
+    sold, was, *_ = extractor.from_texts(["On Monday the town sold its ferry. It was old."])
     cut = [sold["sentence"][sold[f"{n}_start"] : sold[f"{n}_end"]] for n in ("who", "whom")]
     assert cut == ["the town", "its ferry"] and (sold["is_action"], was["is_action"]) == (
         True,
@@ -233,3 +233,17 @@ def test_spacy_gives_the_same_columns(extractor):
 )
 def test_whoever_reports_a_deed_did_not_do_it(cells, text, action, accuser):
     assert cells(text, action, "who") != accuser
+
+
+@pytest.mark.parametrize(
+    ("text", "day"),
+    [
+        ("The mill will open on Monday.", "2021-03-08"),
+        ("She said that the mill will open on Monday.", "2021-03-08"),
+        ("The mill was to open on Monday.", None),
+        ("She said that the mill would open on Monday.", None),
+    ],
+)
+def test_what_was_intended_may_have_passed(text, day):
+    rows = lsgn_srl.Extractor(date_column="day")({"text": [text], "day": ["2021-03-03"]})
+    assert [row["time_iso"] for row in rows.to_pylist() if row["action"] == "open"] == [day]

@@ -95,7 +95,7 @@ def test_a_sentence_that_runs_out_of_memory_costs_only_itself(extract, monkeypat
 
 def test_a_foreign_document_gets_one_warning(extract, cli):
     rows, messages = extract("in.csv", f"text\n{SPANISH}\n{SOLD}\n{SPANISH}\n")
-    [warning, _] = messages.splitlines()
+    [warning, _about_claims, _] = messages.splitlines()
     assert "in.csv:2" in warning and "Spanish" in warning and "--model multilingual" in warning
     assert {row["language"] for row in rows if row["id"] == "in.csv:3"} == {"en"}
     extract("in.txt", SPANISH)

@@ -48,8 +48,8 @@ def test_archives_that_cannot_be_opened(refusal, command, tmp_path, monkeypatch)
     assert "config.json" in refusal(*command)
 
     shutil.unpack_archive(TAGGER, "x")
-    torch.save(torch.load("x/weights.th") | {"archive_format": torch.tensor(2)}, "x/weights.th")
-    assert "has format 2, and this lsgn_srl reads up to 1; upgrade" in refusal(*command)
+    torch.save(torch.load("x/weights.th") | {"archive_format": torch.tensor(3)}, "x/weights.th")
+    assert "has format 3, and this lsgn_srl reads up to 2; upgrade" in refusal(*command)
 
 
 def test_a_bundle_stands_alone(cli, tmp_path):

@@ -129,7 +129,7 @@ def test_our_code_imports_neither_torch_nor_allennlp_and_says_what_is_missing():
     )
     done = run([sys.executable, "-c", program, REQUESTS.with_name("demo.txt"), EXPORT, TAGGER])
     assert '"sense": "sell.01"' in done.stdout
-    assert [line.count("allennlp==") for line in done.stderr.splitlines()] == [0, 1, 1]
+    assert [line.count("allennlp==") for line in done.stderr.splitlines()] == [0, 0, 1, 1]
 
 
 def test_torch_without_int8_and_out_of_memory_are_one_line(refusal, monkeypatch):

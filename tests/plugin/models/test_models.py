@@ -9,6 +9,7 @@ from allennlp.models import Model
 
 from lsgn_srl import formats
 from lsgn_srl.plugin.archives.loading import load_archive
+from lsgn_srl.plugin.models.span_graph.tensors import Pairs
 from lsgn_srl.structures import bio
 from lsgn_srl.structures.example import Example
 from tests import tiny
@@ -39,9 +40,10 @@ def test_the_span_graphs_beams_and_loss(gold_predicates):
         length, frames = len(example), example.sentence.frames
         mask = torch.ones(1, length).bool()
         tokens = model.encode(reader.batch([example], model.vocab)["tokens"], mask)
-        ends, [spans] = model.scorer.score_all_spans(tokens)
+        ends, [spans] = model.scorer.score_narrow_spans(tokens, 30)
         [words] = model.scorer.score_predicates(tokens)
-        [pairs] = model.scorer.score_pairs(tokens, torch.arange(length)[None], tokens.context, ends)
+        arguments = model.scorer.as_arguments(tokens, ends)
+        [pairs] = model.pairs(Pairs(tokens.context, arguments, torch.arange(length)[None], ends))
         gold = {(f.predicate, a.start, a.end - 1): a.role for f in frames for a in f.arguments}
         predicates = words.topk(max(1, int(0.4 * length)))[1].tolist()
         for p in example.sentence.predicates if gold_predicates else predicates:
@@ -75,7 +77,7 @@ def test_format_1_gives_its_recorded_loss_and_scores(archive):
 def test_unique_core_roles_in_the_span_graph():
     def repeats(unique):
         model, reader = paper_span_graph(unique_core_roles=unique, null_score=-5)
-        model.scorer.pair_mlp[-1].bias.data[model.roles.index("ARG0")] = 9
+        model.pairs.pair_mlp[-1].bias.data[model.roles.index("ARG0")] = 9
         frames = model.decode(scores(model, reader, EXAMPLES), EXAMPLES)
         return max([a.role for a in f.arguments].count("ARG0") for fs in frames for f in fs)
 

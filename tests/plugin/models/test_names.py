@@ -2,12 +2,12 @@
 
 import pytest
 import torch
+from allennlp.common import Params
 
 import lsgn_srl
 from lsgn_srl import SrlError
 from lsgn_srl.formats.names import read_names
 from lsgn_srl.plugin.dataset_readers.readers import CorpusReader
-from lsgn_srl.plugin.models.span_graph import losses
 from lsgn_srl.structures.example import Example
 from tests.plugin.models.test_span_graph_losses import Untrained
 from tests.support import (
@@ -36,7 +36,8 @@ def test_tags_as_columns_and_as_json(tmp_path):
 
 
 def test_tags_join_the_sentence_that_has_their_words():
-    read = [one["examples"].metadata.sentence for one in CorpusReader(names=str(NAMES)).read(GOLD)]
+    reader = CorpusReader.from_params(Params({"names": str(NAMES)}))
+    read = [one["examples"].metadata.sentence for one in reader.read(GOLD)]
     assert [one.names for one in read] == [EXPECTED[0], *[None] * 7, EXPECTED[1]]
     assert read[0].frames and not read[-1].frames
 
@@ -44,9 +45,10 @@ def test_tags_join_the_sentence_that_has_their_words():
 def test_the_loss_covers_only_sentences_that_have_tags():
     _, tagged = read_names(NAMES, "utf-8")
     examples = [Example(tagged, labelled=True), Example(sentence("Ida left"), labelled=True)]
-    scores, targets = Untrained(name_loss_weight=1).score(examples)
-    expected = -scores.name_scores[0].log_softmax(1)[range(6), [1, 2, 0, 5, 0, 3]].sum()
-    torch.testing.assert_close(losses.name_loss(scores, targets), expected)
+    graph = Untrained(name_loss_weight=1)
+    scores, targets = graph.parts(examples)
+    expected = -scores.columns["names"][0].log_softmax(1)[range(6), [1, 2, 0, 5, 0, 3]].sum()
+    torch.testing.assert_close(graph.model.names.loss(scores, targets), expected)
 
 
 @pytest.mark.parametrize("backend", ["onnx", "torch"])
