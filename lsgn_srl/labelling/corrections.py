@@ -1,8 +1,8 @@
 """A model's frames for a sentence, with those that a person gives in their place."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from lsgn_srl.labelling.engine import Engine
 from lsgn_srl.structures import Frame, Sentence, roles
@@ -95,15 +95,18 @@ def from_sentences(engine: Engine, sentences: Sequence[Sentence]) -> list[Correc
     return found
 
 
-def changed_share(before: Iterable[Sentence], after: Iterable[Sentence]) -> float:
-    """Of the arguments in two labellings of the same sentences, the share that is in only one."""
+def _arguments(sentence: Sentence) -> list[Any]:
+    return [(frame.predicate, one) for frame in sentence.frames for one in frame.arguments]
+
+
+def changed_share(
+    before: Iterable[Sentence],
+    after: Iterable[Sentence],
+    items: Callable[[Sentence], list[Any]] = _arguments,
+) -> float:
+    """Of the items in two labellings of the same sentences, the share that is in only one."""
     one, two = (
-        {
-            (n, f.predicate, a)
-            for n, s in enumerate(sentences)
-            for f in s.frames
-            for a in f.arguments
-        }
-        for sentences in (before, after)
+        {(number, item) for number, sentence in enumerate(side) for item in items(sentence)}
+        for side in (before, after)
     )
     return len(one ^ two) / max(1, len(one) + len(two))

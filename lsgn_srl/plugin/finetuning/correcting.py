@@ -1,14 +1,14 @@
 """Learning a few corrections, while the model's other answers stay as they are.
 
 The corrected sentences keep the model's own frames at all other predicates. Only the encoder
-learns, and on other text its word vectors are held to what they were. Training stops soon after
-the corrections are learned.
+learns, unless there is a new role. Training stops soon after the corrections are learned.
 """
 
 import io
 import random
 from collections.abc import Callable, Sequence
 from contextlib import redirect_stderr
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,6 @@ import torch
 from allennlp.data import TextFieldTensors
 from allennlp.data.data_loaders import SimpleDataLoader
 from allennlp.models import Model
-from allennlp.nn.util import move_to_device
 from allennlp.training import GradientDescentTrainer
 from torch import Tensor
 from tqdm import trange
@@ -26,7 +25,6 @@ from lsgn_srl.io import outputs
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.io.files import PathLike
 from lsgn_srl.io.tars import without_links
-from lsgn_srl.labelling.batching import group_by_length
 from lsgn_srl.labelling.corrections import Corrected
 from lsgn_srl.labelling.engine import Engine
 from lsgn_srl.labelling.export_format import read_manifest
@@ -37,55 +35,40 @@ from lsgn_srl.plugin.archives.writing import new_archive, write_beside_weights
 from lsgn_srl.plugin.export.checking import obstacle
 from lsgn_srl.plugin.export.exporting import export_loaded
 from lsgn_srl.plugin.finetuning.drift import engine_of, other_text, report_drift
-from lsgn_srl.plugin.finetuning.training import Recipe, extended_vocabulary, grown_model
-from lsgn_srl.plugin.models.base import length_mask
+from lsgn_srl.plugin.finetuning.growing import extended_vocabulary, grown_model
+from lsgn_srl.plugin.finetuning.holding import Holding
+from lsgn_srl.plugin.finetuning.training import Recipe
 from lsgn_srl.plugin.models.span_graph import SpanGraph
 from lsgn_srl.plugin.models.weights import SCALE_SUFFIX, quantized_state
 from lsgn_srl.plugin.modules.int8 import RANGE
-from lsgn_srl.structures import Sentence
+from lsgn_srl.structures import Frame
 from lsgn_srl.structures.example import Example
 
 _EPOCHS = 30
 # A pretrained encoder learns this much more slowly than the layers of a new role.
 _ENCODER_RATE = 0.2
 _BATCH_SENTENCES = 5
-# The weight of a held word's squared change, as a share of its vector's squared length.
-_HOLDING = 30.0
-_HELD_WORDS_A_STEP, _MOST_HELD_SENTENCES = 200, 1_000
+_MOST_HELD_SENTENCES = 1_000
 # These make a learned correction safe from the rounding of an export.
 _EXTRA_EPOCHS = 1
 
 
-class _Holding(Model):
-    """A span graph's loss, and the change of its vectors on a batch of the held sentences."""
+class _Held(Model):
+    """A span graph's loss, and the hold on its other answers."""
 
-    def __init__(self, loaded: Loaded, held: Sequence[Sentence], seed: int) -> None:
-        super().__init__(loaded.model.vocab)
-        self.graph: Any = loaded.model
-        self._chance, self._batches = random.Random(seed), []
-        for group in group_by_length([*map(len, held)], max_size=_HELD_WORDS_A_STEP):
-            examples = [Example(held[index]) for index in group]
-            tokens = move_to_device(
-                loaded.reader.batch(examples, self.vocab)["tokens"], self.graph.device
-            )
-            mask = length_mask(examples, self.graph.device)
-            with torch.no_grad():
-                self._batches.append((tokens, mask, self.graph.encode(tokens, mask).context[mask]))
+    def __init__(self, graph: Any, holding: Holding) -> None:
+        super().__init__(graph.vocab)
+        self.graph, self._holding = graph, holding
 
-    def train(self, mode: bool = True) -> "_Holding":
-        """Gold is forced into the beams, but dropout stays off: it would move the vectors too."""
+    def train(self, mode: bool = True) -> "_Held":
+        """Gold is forced into the beams, but dropout stays off."""
         super().train(False)
         self.graph.training = mode
         return self
 
     def forward(self, examples: Sequence[Example], tokens: TextFieldTensors) -> dict[str, Tensor]:
-        held_tokens, mask, before = self._chance.choice(self._batches)
-        now = self.graph.encode(held_tokens, mask).context[mask]
-        change = (now - before).square().sum(1) / before.square().sum(1)
-        return {
-            "loss": self.graph.loss(self.graph.score(tokens, examples), examples)
-            + _HOLDING * change.sum()
-        }
+        own = self.graph.loss(self.graph.score(tokens, examples), examples)
+        return {"loss": own + self._holding.loss(self.graph)}
 
 
 def _learned(engine: Engine, corrected: Sequence[Corrected]) -> int:
@@ -111,10 +94,10 @@ def _train(
     loaded: Loaded,
     recipe: Recipe,
     wrong: Sequence[Corrected],
-    held: Sequence[Sentence],
+    holding: Holding,
     is_grown: bool,
 ) -> None:
-    model, rate = _Holding(loaded, held, recipe.seed), recipe.learning_rate
+    model, rate = _Held(loaded.model, holding), recipe.learning_rate
     trained = {name: p for name, p in model.named_parameters() if p.requires_grad}
     encoder = [trained.pop(n) for n in list(trained) if ".transformer." in n or ".encoder." in n]
     for parameter in trained.values():
@@ -197,15 +180,18 @@ def learn_corrections(
     practice, probe = other_text()
     before = engine.label([*map(Example, recipe.read(recipe.dev) if recipe.dev else probe)])
 
-    vocab = extended_vocabulary(loaded.model.vocab, [item.merged for item in wrong])
+    merged = [item.merged for item in wrong]
+    vocab = extended_vocabulary(loaded.model.vocab, merged)
     old_roles = loaded.model.roles
+    taught = [
+        replace(item.sentence, frames=tuple(map(Frame.bare, sorted(item.given)))) for item in wrong
+    ]
+    holding = Holding(loaded, [*practice, *held[:_MOST_HELD_SENTENCES]], taught)
     with outputs.scratch_beside(folder) as scratch:
         write_beside_weights(loaded, scratch)
-        model = grown_model(loaded, vocab, scratch).to(loaded.model.device).eval()
+        model = grown_model(loaded, vocab, scratch, merged).to(loaded.model.device).eval()
     loaded = loaded._replace(model=model)
-    _train(
-        loaded, recipe, wrong, [*practice, *held[:_MOST_HELD_SENTENCES]], model.roles != old_roles
-    )
+    _train(loaded, recipe, wrong, holding, model.roles != old_roles)
 
     archive = Path(folder, "model.tar.gz")
     _save(loaded, archive)

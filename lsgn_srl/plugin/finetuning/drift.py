@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 from lsgn_srl import bundled
 from lsgn_srl.labelling.corrections import changed_share
@@ -15,6 +16,12 @@ from lsgn_srl.structures.example import Example
 
 _TEXT = Path(bundled.__file__).with_name("other_text.txt")
 _A_LOT = 0.1
+_OTHER_ANSWERS: dict[str, Callable[[Sentence], list[Any]]] = {
+    "names": lambda s: [*(s.names or ())],
+    "stances": lambda s: [(f.predicate, f.stance) for f in s.frames if f.claim],
+    "doers": lambda s: [(f.predicate, f.doer) for f in s.frames if f.doer is not None],
+    "sources": lambda s: [(f.predicate, f.source) for f in s.frames if f.source is not None],
+}
 
 
 def engine_of(loaded: Loaded) -> Engine:
@@ -28,8 +35,16 @@ def other_text() -> tuple[list[Sentence], list[Sentence]]:
 
 
 def report_drift(before: Sequence[Sentence], engine: Engine, report: Callable[[str], None]) -> None:
-    share = changed_share(before, engine.label([*map(Example, before)]))
+    after = engine.label([*map(Example, before)])
+    share = changed_share(before, after)
     report(f"on {len(before)} other sentences, {share:.1%} of the arguments changed")
+    shares = [
+        f"{changed_share(before, after, items):.1%} of the {name}"
+        for name, items in _OTHER_ANSWERS.items()
+        if any(map(items, before))
+    ]
+    if shares:
+        report(f"so did {', '.join(shares)}")
     if share > _A_LOT:
         report(
             "warning: that is a lot. Check the new model on text of your own; and if your file "

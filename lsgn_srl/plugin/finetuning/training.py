@@ -5,20 +5,20 @@ import math
 import os
 import shutil
 import sys
-from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import torch
 from allennlp.commands.train import train_model
 from allennlp.common import Params
-from allennlp.data import Vocabulary
-from allennlp.models import Model
 from allennlp.nn.util import move_to_device
+from allennlp.training import GradientDescentTrainer
+from allennlp.training.callbacks import TrainerCallback
 
 from lsgn_srl import formats
 from lsgn_srl.formats.corpus import require_words
@@ -33,8 +33,10 @@ from lsgn_srl.plugin.archives.loading import (
     transformer_settings,
 )
 from lsgn_srl.plugin.archives.writing import write_beside_weights
-from lsgn_srl.plugin.dataset_readers.example_field import ROLES, ExampleField
+from lsgn_srl.plugin.dataset_readers.example_field import ROLES
 from lsgn_srl.plugin.finetuning.drift import engine_of, other_text, report_drift
+from lsgn_srl.plugin.finetuning.growing import extended_vocabulary, grown_model
+from lsgn_srl.plugin.finetuning.holding import Holding
 from lsgn_srl.plugin.models.base import SrlModel, labels_of
 from lsgn_srl.plugin.models.bio_tagger import BioTagger
 from lsgn_srl.plugin.models.predicate_detector import PredicateDetector
@@ -75,30 +77,6 @@ class Recipe:
         return [s for s in with_roles_renamed(sentences, self.role_rules) if s.words]
 
 
-def extended_vocabulary(vocab: Vocabulary, train: Sequence[Sentence]) -> Vocabulary:
-    """New labels go after the old ones. Words stay as they are: new ones would have no vectors."""
-    counter: dict[str, dict[str, int]] = defaultdict(Counter)
-    for sentence in train:
-        ExampleField(Example(sentence)).count_vocab_items(counter)
-    extended = copy.deepcopy(vocab)
-    for namespace, labels in counter.items():
-        extended.add_tokens_to_namespace(list(labels), namespace)
-    return extended
-
-
-def grown_model(start: Loaded, vocab: Vocabulary, folder: Path) -> Any:
-    """New labels are new rows. Each starts as the mean of the old, which cannot beat them all."""
-    params = Params(start.config["model"]).duplicate()
-    model = Model.from_params(vocab=vocab, params=params, serialization_dir=str(folder))
-    old = start.model.state_dict()
-    for key, tensor in model.state_dict().items():
-        if tensor.shape != old[key].shape:
-            tensor[:] = old[key].mean(0)
-        tensor[tuple(map(slice, old[key].shape))] = old[key]
-    model.pronoun_scorer = start.model.pronoun_scorer
-    return model
-
-
 def _measure(model: SrlModel) -> str:
     return "f1-measure-" + ("predicates" if isinstance(model, PredicateDetector) else "overall")
 
@@ -112,7 +90,19 @@ def _f1(loaded: Loaded, gold: Sequence[Sentence]) -> float:
     return 100 * model.get_metrics(reset=True)[_measure(model)]
 
 
-def _config(recipe: Recipe, start: Loaded, kept: Path) -> Config:
+class _Holder(TrainerCallback):
+    """Adds the hold's gradient to that of each batch."""
+
+    def __init__(self, folder: Path, holding: Holding) -> None:
+        super().__init__(str(folder))
+        self._holding = holding
+
+    def on_backward(self, trainer: Any, *_: Any, **__: Any) -> bool:
+        self._holding.loss(trainer.model).backward()
+        return False
+
+
+def _config(recipe: Recipe, start: Loaded, kept: Path, holding: Holding | None) -> Config:
     reader = reader_config(start.config) | {"type": "lsgn_corpus", "max_length": None}
     reader |= {"encoding": recipe.encoding, "role_rules": dict(recipe.role_rules)}
     reader |= {"trees": None, "names": None, "annotations": None, "shard_by_file": False}
@@ -120,6 +110,8 @@ def _config(recipe: Recipe, start: Loaded, kept: Path) -> Config:
     loader = {"type": "lsgn_loader", "batch_sampler": {"type": "lsgn_batches", "by_length": True}}
     weights = {"type": "pretrained", "weights_file_path": str(kept / "weights.th")}
     encoder_group = [[r"\.transformer\."], {"lr": recipe.learning_rate * _ENCODER_RATE}]
+    # From a few sentences, the small layers above the encoder would learn a rule for all verbs.
+    rate = recipe.learning_rate * (1 - (holding.strength / 2 if holding else 0))
     model = copy.deepcopy(start.config["model"]) | {"initializer": {"regexes": [[".*", weights]]}}
     for settings in transformer_settings(model):  # It is slow on a CPU without the instructions.
         settings.pop("train_in_bfloat16", None)
@@ -139,13 +131,26 @@ def _config(recipe: Recipe, start: Loaded, kept: Path) -> Config:
             "grad_norm": 1.0,
             "optimizer": {
                 "type": "adam",
-                "lr": recipe.learning_rate,
+                "lr": rate,
                 "parameter_groups": [encoder_group],
             },
             "validation_metric": "+" + _measure(start.model),
             "checkpointer": {"keep_most_recent_by_count": 1},
         },
     }
+
+
+@contextmanager
+def _with_hold(folder: Path, holding: Holding | None) -> Iterator[None]:
+    """A config cannot carry an object, and AllenNLP builds its trainer from nothing else."""
+    train = GradientDescentTrainer.train
+
+    def held(trainer: Any) -> Any:
+        trainer._callbacks += [_Holder(folder, holding)] if holding else []
+        return train(trainer)
+
+    with patch.object(GradientDescentTrainer, "train", held):
+        yield
 
 
 @contextmanager
@@ -201,9 +206,12 @@ def finetune(recipe: Recipe, folder: PathLike, report: Callable[[str], None]) ->
         )
     report(f"new roles: {', '.join(new) or 'none'}")
     data = "dev" if recipe.dev else "the training data"
-    report(f"F1 on {data} before: {_f1(start, gold):.2f}")
+    report(f"F1 on {data} before: {(f1_before := _f1(start, gold)):.2f}")
 
-    params = Params(_config(recipe, start, kept))
+    practice, probe = other_text()
+    is_held = isinstance(start.model, SpanGraph) and not start.model.needs_predicates
+    holding = Holding(start, practice, train) if is_held else None
+    params = Params(_config(recipe, start, kept, holding))
     if is_resumed:
         report("resuming the unfinished run")
     else:
@@ -211,17 +219,20 @@ def finetune(recipe: Recipe, folder: PathLike, report: Callable[[str], None]) ->
             made = scratch / "run"
             vocab.save_to_files(made / _START / "vocabulary")
             write_beside_weights(start, made)
-            torch.save(grown_model(start, vocab, made).state_dict(), made / _START / "weights.th")
+            torch.save(
+                grown_model(start, vocab, made, train).state_dict(), made / _START / "weights.th"
+            )
             (made / _START / mark).touch()
             params.to_file(str(made / "config.json"))
             made.replace(folder.resolve())
-    with quietly():
+    with quietly(), _with_hold(folder, holding):
         train_model(params, folder, recover=True)
     archive = folder / "model.tar.gz"
     tuned = load_archive(archive, device=recipe.device)
-    report(f"F1 on {data} after: {_f1(tuned, gold):.2f}")
-    if isinstance(start.model, SpanGraph) and not start.model.needs_predicates:
-        _, probe = other_text()
+    report(f"F1 on {data} after: {(f1_after := _f1(tuned, gold)):.2f}")
+    if f1_after < f1_before:
+        report(f"warning: on {data}, the new model is worse than the one that it started from")
+    if is_held:
         report_drift(engine_of(start).label([*map(Example, probe)]), engine_of(tuned), report)
     for spare in [*folder.glob("*.th"), *folder.glob(outputs.SCRATCH_PREFIX + "*"), kept]:
         shutil.rmtree(spare) if spare.is_dir() else spare.unlink()
