@@ -1,5 +1,6 @@
 """``lsgn-srl train``, ``evaluate`` and ``predict``: AllenNLP's own, with the plugin loaded."""
 
+import argparse
 import json
 import logging
 import os
@@ -12,6 +13,7 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.common.util import import_module_and_submodules
 
 from lsgn_srl.bundled import unpacked_model
+from lsgn_srl.commands.guard import OUTPUTS, check_outputs
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.plugin.predictors.predictor import SrlPredictor
 
@@ -20,6 +22,15 @@ _EXAMPLES = {
     "evaluate": "lsgn-srl evaluate runs/span_graph/model.tar.gz ewt/dev.gold_conll",
     "predict": "lsgn-srl predict model.tar.gz requests.jsonl --output-file out.jsonl --silent",
 }
+
+
+def _check_input(options: argparse.Namespace) -> None:
+    """AllenNLP would empty the output first, and only then miss its input."""
+    given = getattr(options, "input_file", "-")
+    has_output = any(getattr(options, name, None) for name in OUTPUTS)
+    for path in [given] if os.path.exists(given) else given.split(","):
+        if has_output and path != "-" and "://" not in path and not os.path.exists(path):
+            raise SrlError(f"{path}: no such file or folder")
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -37,6 +48,8 @@ def run(arguments: Sequence[str]) -> int:
         raise
     finally:
         sys.argv = own_arguments
+    check_outputs(options)
+    _check_input(options)
     for package in options.include_package:
         import_module_and_submodules(package)
     # Distributed workers start afresh, and import only what this list names.

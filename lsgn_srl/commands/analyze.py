@@ -15,12 +15,15 @@ from lsgn_srl.api.loading import load
 from lsgn_srl.commands.options import (
     add_from,
     add_model,
+    add_role_mapping,
     read_corpus,
+    warn,
     whole,
 )
 from lsgn_srl.formats.corpus import require_words, source_files
 from lsgn_srl.io import outputs
 from lsgn_srl.io.errors import SrlError
+from lsgn_srl.structures.renaming import roles_in, spelling_clash, with_roles_renamed
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,6 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--beams", metavar="SENTENCE", help="show this sentence's beams in the --model")
     add_model(parser, "a model to run on the gold sentences")
     add_from(parser)
+    add_role_mapping(parser)
 
 
 def _names(paths: Sequence[str]) -> list[str]:
@@ -56,8 +60,8 @@ def run(options: argparse.Namespace) -> None:
     if options.beams is not None and not options.model:
         raise SrlError("--beams needs --model")
     curves = dict(zip(_names(options.runs), map(learning_curve, options.runs), strict=True))
-    paths = [options.gold, *options.predicted]
-    gold, *systems = (list(read_corpus(path, options)) for path in paths)
+    paths, rules = [options.gold, *options.predicted], dict(options.map_roles)
+    gold, *systems = (list(with_roles_renamed(read_corpus(path, options), rules)) for path in paths)
     inside = None
     skipped: dict[str, str] = {}
     if options.model:
@@ -68,8 +72,11 @@ def run(options: argparse.Namespace) -> None:
             options.model, options.device, encoder=options.encoder, backend="torch"
         ).engine
         inside, skipped = inspect(engine, gold, options.beams)
-        systems.append(predict(engine, gold))
+        systems.append(list(with_roles_renamed(predict(engine, gold), rules)))
         paths.append(options.model)
+    for path, system in zip(paths[1:], systems, strict=True):
+        if clash := spelling_clash({options.gold: roles_in(gold), path: roles_in(system)}):
+            warn(clash)
     report = analyze(gold, dict(zip(_names(paths[1:]), systems, strict=True)), seed=options.seed)
     report["skipped"] |= skipped
     report |= {key: part for key, part in (("model", inside), ("learning_curves", curves)) if part}

@@ -4,14 +4,10 @@ Example: lsgn-srl convert ewt/dev.gold_conll dev.jsonlines --to jsonlines
 """
 
 import argparse
-from collections import Counter
-from collections.abc import Iterable, Iterator
 
 from lsgn_srl import formats
-from lsgn_srl.commands.options import add_from, add_role_mapping, read_corpus, warn
+from lsgn_srl.commands.options import add_from, add_role_mapping, read_corpus
 from lsgn_srl.formats.corpus import source_files
-from lsgn_srl.formats.omissions import omissions
-from lsgn_srl.structures import Sentence
 from lsgn_srl.structures.renaming import with_roles_renamed
 
 
@@ -24,15 +20,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    lost: Counter[str] = Counter()
-
-    def counted(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
-        for sentence in sentences:
-            lost.update(omissions(sentence, options.to))
-            yield sentence
-
     sentences = with_roles_renamed(read_corpus(options.input, options), dict(options.map_roles))
     inputs = source_files(options.input)
-    formats.write(counted(sentences), options.output, options.to, inputs=inputs)
-    for what, count in lost.items():
-        warn(f"{count} sentence(s) {what}, which {options.to} cannot hold")
+    formats.write(sentences, options.output, options.to, inputs=inputs)

@@ -12,6 +12,9 @@ from lsgn_srl import formats
 from lsgn_srl.commands.options import add_from, positive, read_corpus
 from lsgn_srl.formats.corpus import source_files
 from lsgn_srl.formats.folds import assign_folds
+from lsgn_srl.io.errors import SrlError
+
+_SPLITS = ("train", "dev")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,14 +28,29 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_from(parser)
 
 
+def _path(options: argparse.Namespace, fold: int, name: str) -> Path:
+    return Path(options.output, str(fold + 1), f"{name}.{options.to}")
+
+
+def _check_folder(options: argparse.Namespace) -> None:
+    folder = Path(options.output)
+    if folder.resolve().is_relative_to(Path(options.input).resolve()):
+        raise SrlError(f"{folder}: lies within the corpus, which its folds would join")
+    own = {_path(options, fold, name) for fold in range(options.folds) for name in _SPLITS}
+    earlier = {path for name in _SPLITS for path in folder.glob(f"[0-9]*/{name}.*")}
+    if others := sorted(earlier - own):
+        raise SrlError(f"{others[0]}: is of another split; name a new folder")
+
+
 def run(options: argparse.Namespace) -> None:
+    _check_folder(options)
     sentences = list(read_corpus(options.input, options))
     folds = assign_folds(sentences, options.folds, seed=options.seed)
     inputs = source_files(options.input)
     for fold in range(options.folds):
-        for name in ("train", "dev"):
+        for name in _SPLITS:
             pairs = zip(sentences, folds, strict=True)
             part = [sentence for sentence, own in pairs if (own == fold) == (name == "dev")]
-            path = Path(options.output, str(fold + 1), f"{name}.{options.to}")
+            path = _path(options, fold, name)
             formats.write(part, path, options.to, inputs=inputs)
             print(f"{path}: {len(part)} sentences")

@@ -14,6 +14,7 @@ from importlib import import_module
 from importlib.metadata import version
 from typing import Any
 
+from lsgn_srl.commands.guard import check_outputs
 from lsgn_srl.commands.options import warn
 from lsgn_srl.io.errors import SrlError, SrlWarning
 
@@ -41,7 +42,6 @@ _ALLENNLP_COMMANDS = ("train", "evaluate", "predict")
 # What to install when a package is missing. Any other belongs to the whole plugin.
 _EXTRAS = {
     **dict.fromkeys(["fastapi", "fastapi_offline", "uvicorn"], "fastapi fastapi-offline uvicorn"),
-    "duckdb": "duckdb",
     "networkx": "networkx",
     "xlsxwriter": "XlsxWriter",
     **dict.fromkeys(["ray", "psutil"], "psutil 'ray[data]'"),
@@ -131,6 +131,7 @@ def _run(arguments: Sequence[str]) -> int:
     if arguments and arguments[0] in _ALLENNLP_COMMANDS:
         return import_module("lsgn_srl.commands.allennlp_commands").run(arguments)
     options = parser().parse_args(arguments)
+    check_outputs(options)
     return options.run(options) or 0
 
 

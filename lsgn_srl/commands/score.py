@@ -9,7 +9,7 @@ import json
 from lsgn_srl.commands.options import add_from, add_role_mapping, read_corpus, warn
 from lsgn_srl.io.safe_text import visible
 from lsgn_srl.scoring import Counts, score
-from lsgn_srl.structures.renaming import spelling_clash, with_roles_renamed
+from lsgn_srl.structures.renaming import with_roles_renamed
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,12 +30,8 @@ def run(options: argparse.Namespace) -> None:
     paths = options.gold, options.predicted
     rules = dict(options.map_roles)
     scores = score(*(with_roles_renamed(read_corpus(path, options), rules) for path in paths))
-    in_gold = [role for role, counts in scores.labels.items() if counts.correct or counts.missed]
-    if clash := spelling_clash(in_gold, scores.labels):
-        warn(
-            f"the gold data has {clash[0]} where the predictions have {clash[1]}; "
-            "--map-roles long makes them one"
-        )
+    if clash := scores.spelling_clash:
+        warn(clash)
     if options.json:
         print(json.dumps(scores.to_json(), indent=2))
         return

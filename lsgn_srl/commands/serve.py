@@ -76,6 +76,8 @@ def run(options: argparse.Namespace) -> None:
                     for connection in list(self.server_state.connections):
                         connection.transport.abort()
 
+    if options.token is not None and not options.token.strip():
+        raise SrlError("the token is empty, so it would let everyone in; give one, or leave it out")
     with _listen(options.host, options.port) as listener:
         names = ("max_body_bytes", "max_queue", "max_upload_bytes", "token")
         app = create_app(

@@ -28,7 +28,7 @@ def would_replace(path: PathLike) -> bool:
     return os.path.isfile(path) and not _is_stream(path)
 
 
-def _check_target(path: PathLike, inputs: Iterable[PathLike]) -> None:
+def check_target(path: PathLike, inputs: Iterable[PathLike]) -> None:
     if os.path.isdir(path) or os.fspath(path).endswith(("/", os.sep)):
         raise SrlError(f"{path}: is a folder; name a file to write")
     if os.path.isfile(path):
@@ -66,7 +66,7 @@ def scratch_beside(path: PathLike) -> Iterator[Path]:
 @contextmanager
 def replacing(path: PathLike, *, inputs: Iterable[PathLike] = ()) -> Iterator[Path]:
     """Yield a scratch path that becomes ``path``, with its mode, only if the block finishes."""
-    _check_target(path, inputs)
+    check_target(path, inputs)
     with scratch_beside(path) as folder:
         scratch = folder / Path(path).name
         yield scratch
@@ -86,7 +86,7 @@ def writing(path: PathLike, *, inputs: Iterable[PathLike] = ()) -> Iterator[IO[s
     if os.fspath(path) == STANDARD_STREAM:
         yield sys.stdout
     elif _is_stream(path):
-        _check_target(path, inputs)
+        check_target(path, inputs)
         with _blaming(path, only_own=True), opener(path)(path, "at", **settings) as stream:
             yield stream
     else:

@@ -1,6 +1,7 @@
 """Who and what the server lets in."""
 
 import asyncio
+import os
 import secrets
 from collections.abc import Awaitable
 from dataclasses import dataclass
@@ -29,7 +30,10 @@ class Gate:
 
     def _check_token(self, request: Request) -> None:
         scheme, _, given = request.headers.get("authorization", "").partition(" ")
-        is_right = secrets.compare_digest(given.strip().encode(), (self.token or "").encode())
+        # A header is read as Latin-1. Browsers send it so, and most other clients as UTF-8.
+        spellings = (given.strip(" \t").encode(encoding) for encoding in ("latin-1", "utf-8"))
+        wanted = os.fsencode((self.token or "").strip())
+        is_right = any(secrets.compare_digest(one, wanted) for one in spellings)
         if self.token and not (scheme.lower() == "bearer" and is_right):
             fault = "this server needs its token, as Authorization: Bearer TOKEN"
             raise HTTPException(401, fault, {"WWW-Authenticate": "Bearer"})

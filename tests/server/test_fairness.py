@@ -80,3 +80,12 @@ def test_it_warns_beyond_loopback_without_a_token(cli, monkeypatch):
     command = ["serve", "--model", EXPORT, "--port", 0]
     assert "has no --token" in cli(*command).err
     assert "--token" not in cli(*command, "--token", "word").err
+
+
+def test_a_token_with_an_accent():
+    with serving("--token", "wärd") as (_, client):
+        for token, status in (b"w\xe4rd", 200), ("wärd".encode(), 200), (b"ward", 401):
+            headers = {b"Authorization": b"Bearer " + token}
+            assert (
+                client.post("/label", json={"text": "Hi."}, headers=headers).status_code == status
+            )

@@ -22,6 +22,8 @@ from lsgn_srl.io.safe_text import FORMULA
 
 TABLE_FORMATS = ("csv", "tsv", "xlsx", "parquet", "jsonl", "sqlite")
 _ROW_GROUP = 5_000
+# Every table of events, of arguments or of counts that we write has one of these sets of columns.
+_OWN_MARKS = ({"predicate", "sentence"}, {"event_id", "according_to"}, {"count", "not_happened"})
 _TIMES = (date, time, datetime, Instant)
 
 
@@ -56,7 +58,7 @@ def _write_parquet(rows: Iterator[Row], columns: Columns, path: Path) -> None:
 
 
 def _write_sqlite(rows: Iterator[Row], columns: Columns, path: Path) -> None:
-    """Times are ISO text, as SQLite's own functions take them."""
+    """In one transaction, and beside any other tables. Times are ISO text, as SQLite takes them."""
     types = {int: "INTEGER", bool: "BOOLEAN", float: "REAL"}
     declared = ", ".join(
         f"{quoted(name)} {types.get(kind, 'TEXT')}" for name, kind in columns.items()
@@ -66,11 +68,16 @@ def _write_sqlite(rows: Iterator[Row], columns: Columns, path: Path) -> None:
     )
     try:
         with closing(sqlite3.connect(path)) as database, database:
+            database.execute("BEGIN")
+            listed = database.execute("SELECT lower(name) FROM pragma_table_info('events')")
+            if (names := {name for [name] in listed}) and not any(names >= m for m in _OWN_MARKS):
+                raise SrlError(f"{path.name}: its table events is not one of ours, so it stays")
+            database.execute("DROP TABLE IF EXISTS events")
             database.execute(f"CREATE TABLE events ({declared})")
             database.executemany(
                 f"INSERT INTO events VALUES ({', '.join('?' * len(columns))})", cells
             )
-    except sqlite3.OperationalError as error:
+    except sqlite3.DatabaseError as error:
         raise SrlError(f"{path.name}: cannot write: {error}") from None
 
 
@@ -131,6 +138,10 @@ class TableWriter:
         report: OnProblem = raise_error,
         inputs: Iterable[PathLike] = (),
     ) -> None:
+        if self.format == "sqlite" and outputs.would_replace(path):
+            outputs.check_target(path, inputs)
+            _write_sqlite(_typed(rows, self.columns), self.columns, Path(path))
+            return
         if self.format in ("xlsx", "parquet", "sqlite"):
             if path == files.STANDARD_STREAM:
                 raise SrlError(f"{self.format} needs a file; name one with -o")
