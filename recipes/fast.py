@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from lsgn_srl import formats
-from lsgn_srl.formats.corpus import corpus_files
+from lsgn_srl.formats.folders import corpus_files
 from lsgn_srl.formats.json_values import records
 from lsgn_srl.io import files, outputs
 from recipes.steps import Recipe, parser_of

@@ -1,11 +1,13 @@
 """deep_srl's lines, one a predicate: ``index word word ... ||| tag tag ...``.
 
-Neighbouring lines with the same words and rising indices are one sentence. The predicate
+Lines with the same words and other predicates are one sentence, wherever they stand. The predicate
 detector's lines, which have no index and the bare tags V and O, are read too.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from operator import attrgetter
 
 from lsgn_srl.formats import columns
 from lsgn_srl.io import limits
@@ -26,35 +28,38 @@ def _parse(line: Line) -> tuple[Sentence, bool]:
     if tags and len(tags) == len(left) and set(tags) <= {roles.VERB, bio.OUTSIDE}:
         frames = tuple(Frame.bare(index) for index, tag in enumerate(tags) if tag == roles.VERB)
         return Sentence(tuple(left), frames, origin=line.place), True
-    if not left or not left[0].isdecimal() or len(left[0]) > 9:
+    if not left or not left[0].isdecimal() or len(left[0]) > 9 or cut == len(cells):
         raise SrlError("expected a predicate's index, the words, ||| and the tags")
-    if cut < len(cells) and len(tags) != len(left) - 1:
+    if len(tags) != len(left) - 1:
         raise SrlError(f"{len(left) - 1} words but {len(tags)} tags")
-    frame = Frame.from_pieces(int(left[0]), bio.from_tags(tags))
-    return Sentence(tuple(left[1:]), (frame,), origin=line.place), False
+    index, pieces = int(left[0]), list(bio.from_tags(tags))
+    verb = [piece for piece in pieces if roles.is_verb(piece.role)]
+    if verb and index < len(tags) and not any(piece.span.covers(index) for piece in verb):
+        raise SrlError(f"the index is {index}, but B-V is at {verb[0].start}; words count from 0")
+    return Sentence(tuple(left[1:]), (Frame.from_pieces(index, pieces),), origin=line.place), False
 
 
 def read(lines: Iterable[Line]) -> Iterator[Sentence]:
-    held: Sentence | None = None
+    """A sentence that occurs twice has each predicate twice, and stays two."""
+    sentences: list[Sentence] = []
+    by_words: dict[tuple[str, ...], list[int]] = defaultdict(list)
     for line in lines:
-        if not line.text.strip():
+        text = line.text.strip()
+        if not text or (text.startswith("#") and SEPARATOR not in text):
             continue
         with line.blamed():
             sentence, whole = _parse(line)
-        if held is not None:
-            if (
-                not whole
-                and held.words == sentence.words
-                and held.predicates[-1:] < sentence.predicates
-            ):
-                sentence = replace(held, frames=held.frames + sentence.frames)
-            else:
-                yield held
-        held = None if whole else sentence
-        if whole:
-            yield sentence
-    if held is not None:
-        yield held
+        earlier = [] if whole else by_words[sentence.words]
+        lacking = (
+            n for n in reversed(earlier) if sentence.predicates[0] not in sentences[n].predicates
+        )
+        if (number := next(lacking, None)) is None:
+            earlier.append(len(sentences))
+            sentences.append(sentence)
+        else:
+            frames = sorted(sentences[number].frames + sentence.frames, key=attrgetter("predicate"))
+            sentences[number] = replace(sentences[number], frames=tuple(frames))
+    yield from sentences
 
 
 def write(sentences: Iterable[Sentence]) -> Iterator[str]:

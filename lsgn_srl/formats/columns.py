@@ -75,6 +75,15 @@ class Block(NamedTuple):
             raise self.lines[error.row].error(error) from None
 
 
+def _is_comment(row: Sequence[str], index_column: int | None) -> bool:
+    """A word can be "#" too, but then its row has the columns of any other."""
+    if not row or not row[0].startswith("#"):
+        return False
+    if index_column is not None:
+        return len(row) <= index_column or not row[index_column].isdecimal() or row[0] == "#"
+    return len(row) > 1 and not any(cell == EMPTY or brackets.is_cell(cell) for cell in row[1:])
+
+
 def blocks(lines: Iterable[Line], *, index_column: int | None = None) -> Iterator[Block]:
     """Group rows into sentences: by token index where rows have one, otherwise by blank lines."""
     held: list[Line] = []
@@ -82,6 +91,8 @@ def blocks(lines: Iterable[Line], *, index_column: int | None = None) -> Iterato
     longest = limits.TOKENS.value
     for line in lines:
         row = split_cells(line.text)
+        if _is_comment(row, index_column):
+            continue
         boundary = not row if index_column is None else row[index_column:][:1] == ["0"]
         if boundary and rows:
             yield Block.of(held, rows)

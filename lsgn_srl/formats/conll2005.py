@@ -71,12 +71,15 @@ def layer_of(path: Path) -> tuple[str, str] | None:
 
 
 def sibling_layers(path: Path) -> dict[str, Path]:
-    """The files of the same section: beside ``path``, or in the release's folder a layer."""
+    """The files of the same section: beside ``path``, or in the release's folder a layer.
+
+    ``path`` is the file of its own layer, whatever twin it has.
+    """
     named = layer_of(path)
     if named is None:
         return {}
     folders = [path.parent, *(path.parent / ".." / name for name in ("props", *_LAYERS))]
-    found: dict[str, Path] = {}
+    found = {named[1]: path}
     for file in chain.from_iterable(sorted(f.iterdir()) for f in folders if f.is_dir()):
         other = layer_of(file)
         if other and other[0] == named[0]:

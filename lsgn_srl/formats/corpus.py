@@ -1,8 +1,8 @@
 """Reading a file or a folder in any format, and writing one."""
 
 import os
-import re
 import warnings
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from itertools import chain, dropwhile, islice
@@ -22,6 +22,8 @@ from lsgn_srl.formats import (
     props,
 )
 from lsgn_srl.formats.detection import SAMPLE_LINES, detect
+from lsgn_srl.formats.folders import corpus_files
+from lsgn_srl.formats.omissions import omissions
 from lsgn_srl.io import files, outputs
 from lsgn_srl.io.errors import SrlError, SrlWarning
 from lsgn_srl.io.files import Line, PathLike
@@ -49,37 +51,12 @@ _READERS: dict[str, Callable[[Iterable[Line]], Iterator[Sentence]]] = {
 }
 READABLE = tuple(_READERS)
 
-# What lies beside the data in a corpus's folder: notes, and OntoNotes' native annotation files.
-_NOT_DATA = re.compile(
-    r"(readme|licen[cs]e)(\..*)?|thumbs\.db|desktop\.ini"
-    r"|.*\.(onf|parse|prop|sense|name|coref|speaker|parallel|source|gold_parse|gold_prop)",
-    re.I,
-)
-
-
-def _superseded(path: Path) -> bool:
-    """Whether another file of the folder gives the same sentences, in a better form."""
-    if layer := conll2005.layer_of(path):
-        return layer[1] != "props" and "props" in conll2005.sibling_layers(path)
-    filled = path.name.replace("_skel", "_conll")
-    better = {filled, filled.replace("auto_conll", "gold_conll")} - {path.name}
-    return any(path.with_name(name).exists() for name in better)
-
-
-def corpus_files(path: PathLike) -> list[Path]:
-    """The file itself, or a folder's data files at any depth, in sorted order."""
-    if not os.path.isdir(path):
-        return [Path(path)]
-    found = []
-    for folder, subfolders, names in os.walk(path, followlinks=True):
-        subfolders[:] = [name for name in subfolders if not name.startswith((".", "__MACOSX"))]
-        found += [Path(folder, n) for n in names if n[0] != "." and not _NOT_DATA.fullmatch(n)]
-    return sorted(file for file in found if not _superseded(file))
-
 
 def source_files(path: PathLike) -> list[Path]:
     """Every file that reading ``path`` opens."""
-    found = corpus_files(path)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", SrlWarning)  # Reading gives them.
+        found = corpus_files(path)
     return found + [layer for file in found for layer in conll2005.sibling_layers(file).values()]
 
 
@@ -175,9 +152,22 @@ def require_words(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
 def write(
     sentences: Iterable[Sentence], path: PathLike, format: str, *, inputs: Iterable[PathLike] = ()
 ) -> None:
-    """Write a file whole or not at all. It may not be one of ``inputs``."""
+    """Write a file whole or not at all. It may not be one of ``inputs``.
+
+    What the format cannot hold gives a warning.
+    """
     _check_format(format, FORMATS)
     if format != "props":
         sentences = require_words(sentences)
+    lost: Counter[str] = Counter()
+
+    def counted() -> Iterator[Sentence]:
+        for sentence in sentences:
+            lost.update(omissions(sentence, format))
+            yield sentence
+
     with outputs.writing(path, inputs=inputs) as stream:
-        stream.writelines(_MODULES[format].write(sentences))
+        stream.writelines(_MODULES[format].write(counted()))
+    for what, count in lost.items():
+        message = f"{count} sentence(s) {what}, which {format} cannot hold"
+        warnings.warn(message, SrlWarning, stacklevel=2)

@@ -3,7 +3,6 @@
 import inspect
 import sys
 import tarfile
-import zipfile
 from collections.abc import Callable, Iterator
 from functools import partial
 from importlib import import_module
@@ -20,6 +19,7 @@ import wrapt
 
 from lsgn_srl.io import outputs
 from lsgn_srl.io.errors import SrlError
+from lsgn_srl.plugin.training import checkpoints
 
 
 def _drop_keyword(owner: Any, name: str, keyword: str) -> None:
@@ -35,33 +35,6 @@ def _numbered_requests(wrapped: Callable[[], Any], manager: Any, *_: Any) -> Any
     """
     read = getattr(manager._predictor, "numbered_requests", None)
     return wrapped() if read is None else read(manager._input_file)
-
-
-def _is_cut_short(path: str) -> bool:
-    """torch writes a zip file, whose table comes last. Its older format is left alone."""
-    if not Path(path).exists():
-        return True
-    with open(path, "rb") as stream:
-        return b"PK".startswith(stream.read(2)) and not zipfile.is_zipfile(path)
-
-
-def _whole_checkpoints(
-    wrapped: Callable[..., Any], checkpointer: Any, args: Any, kwargs: Any
-) -> Any:
-    """A run killed while AllenNLP wrote a checkpoint could not be recovered: half a file is kept
-    beside the whole one before it, and is taken as the latest. Such files are dropped first.
-    """
-    for checkpoint in (
-        checkpointer._find_all_checkpoints() if checkpointer._serialization_dir else ()
-    ):
-        paths = (
-            checkpointer._model_state_path(*checkpoint),
-            checkpointer._training_state_path(*checkpoint),
-        )
-        if any(map(_is_cut_short, paths)):
-            for path in paths:
-                Path(path).unlink(missing_ok=True)
-    return wrapped(*args, **kwargs)
 
 
 def _archive_whole(wrapped: Callable[..., str], _: Any, args: Any, kwargs: Any) -> str:
@@ -151,9 +124,15 @@ def apply() -> None:
         "allennlp.commands.predict", "_PredictManager._get_json_data", _numbered_requests
     )
     _wrap_on_import("allennlp.commands.train", "archive_model", _archive_whole)
-    _wrap_on_import(
-        "allennlp.training.checkpointer", "Checkpointer.find_latest_checkpoint", _whole_checkpoints
-    )
+    saver, trainer = "allennlp.training.checkpointer", "allennlp.training.gradient_descent_trainer"
+    for module, name, wrapper in (
+        (saver, "Checkpointer.find_latest_checkpoint", checkpoints.only_whole),
+        (saver, "Checkpointer.load_checkpoint", checkpoints.restoring_generators),
+        (saver, "Checkpointer.save_checkpoint", checkpoints.naming_the_folder),
+        (trainer, "GradientDescentTrainer.get_checkpoint_state", checkpoints.with_generators),
+        (trainer, "GradientDescentTrainer._save_model_state", checkpoints.naming_the_folder),
+    ):
+        _wrap_on_import(module, name, wrapper)
 
     # transformers refuses a tokenizer setting that is named like one of the tokenizer's methods.
     _drop_keyword("allennlp.common.cached_transformers", "get_tokenizer", "add_special_tokens")

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from lsgn_srl.scoring.alignment import paired_frames, paired_sentences
 from lsgn_srl.structures import Frame, Sentence, Span, roles
+from lsgn_srl.structures.renaming import spelling_clash
 
 
 def ratio(part: float, whole: float) -> float:
@@ -125,6 +126,14 @@ class Scores:
     def complete(self) -> float:
         """The share of gold predicates with no excess and no missed argument."""
         return ratio(self.complete_predicates, self.predicates.correct + self.predicates.missed)
+
+    @property
+    def gold_roles(self) -> list[str]:
+        return [role for role, counts in self.labels.items() if counts.correct or counts.missed]
+
+    @property
+    def spelling_clash(self) -> str | None:
+        return spelling_clash({"the gold data": self.gold_roles, "the predictions": self.labels})
 
     def to_json(self) -> dict[str, Any]:
         return {

@@ -37,9 +37,16 @@ def with_roles_renamed(
         yield replace(sentence, frames=tuple(frames)) if rules else sentence
 
 
-def spelling_clash(one: Iterable[str], two: Iterable[str]) -> tuple[str, str] | None:
-    """A role of each set that are one role in two spellings, if the sets have such a pair."""
-    first, second = set(one), set(two)
+def spelling_clash(sides: Mapping[str, Iterable[str]]) -> str | None:
+    """The message, if two sides, given by their names, have one role in two spellings."""
+    (one, first), (two, second) = ((name, set(own)) for name, own in sides.items())
     by_long = {renamed(role, {"long": ""}): role for role in second - first}
-    pairs = ((role, by_long.get(renamed(role, {"long": ""}))) for role in sorted(first))
-    return next(((role, other) for role, other in pairs if other), None)
+    for role in sorted(first):
+        if other := by_long.get(long := renamed(role, {"long": ""})):
+            spelling = "long" if role == long else "short"
+            return f"{role} in {one} is {other} in {two}; --map-roles {spelling} makes them one"
+    return None
+
+
+def roles_in(sentences: Iterable[Sentence]) -> set[str]:
+    return {a.role for sentence in sentences for frame in sentence.frames for a in frame.arguments}

@@ -1,12 +1,15 @@
 """Writing one self-contained archive from trained ones."""
 
+import warnings
 from collections.abc import Mapping, Sequence
+from itertools import combinations
+from typing import Any
 
 import torch
 from allennlp.common import Params
 from allennlp.models import Model
 
-from lsgn_srl.io.errors import SrlError
+from lsgn_srl.io.errors import SrlError, SrlWarning
 from lsgn_srl.io.files import PathLike
 from lsgn_srl.labelling.export_format import reader_config
 from lsgn_srl.plugin.archives.loading import Config, Loaded, load_archive
@@ -16,6 +19,7 @@ from lsgn_srl.plugin.models.ensemble import shared_roles
 from lsgn_srl.plugin.models.member import joint_vocabulary
 from lsgn_srl.plugin.models.pipeline import check_stages
 from lsgn_srl.plugin.models.predicate_detector import PredicateDetector
+from lsgn_srl.structures.renaming import spelling_clash
 
 
 def _combine(kind: str, members: Mapping[str, Loaded]) -> Loaded:
@@ -47,6 +51,18 @@ def _combine(kind: str, members: Mapping[str, Loaded]) -> Loaded:
     return Loaded(model, last.reader, config)
 
 
+def _check_roles(taggers: Mapping[str, Any]) -> None:
+    """Folds can differ in a rare role, but not in how they spell one."""
+    shared = shared_roles(taggers)
+    own = {path: model.decoder.roles for path, model in taggers.items()}
+    for pair in combinations(own.items(), 2):
+        if clash := spelling_clash(dict(pair)):
+            raise SrlError(f"{clash} before training")
+    if lost := sorted(set().union(*own.values()) - {*shared}):
+        message = f"the members' roles differ, so the ensemble cannot give {', '.join(lost)}"
+        warnings.warn(message, SrlWarning, stacklevel=2)
+
+
 def _assemble(archives: Sequence[PathLike]) -> Loaded:
     """Taggers make an ensemble; a detector and whatever else there is make a pipeline."""
     loaded = [(str(path), load_archive(path)) for path in archives]
@@ -58,7 +74,7 @@ def _assemble(archives: Sequence[PathLike]) -> Loaded:
         raise SrlError(f"{detectors[1][0]}: a second predicate detector, and a pipeline has one")
     tagger = taggers[0][1]
     if len(taggers) > 1:
-        shared_roles({path: member.model for path, member in taggers})
+        _check_roles({path: member.model for path, member in taggers})
         tagger = _combine("lsgn_ensemble", {f"tagger{i}": t for i, (_, t) in enumerate(taggers, 1)})
     if not detectors:
         return tagger

@@ -10,7 +10,8 @@ from allennlp.data.fields import TextField
 from allennlp.data.token_indexers import SingleIdTokenIndexer
 
 from lsgn_srl import formats
-from lsgn_srl.formats.corpus import corpus_files, require_words
+from lsgn_srl.formats.corpus import require_words
+from lsgn_srl.formats.folders import corpus_files
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.io.files import UTF_8, PathLike
 from lsgn_srl.language.spelling import normalize

@@ -43,6 +43,7 @@ from lsgn_srl.plugin.models.weights import SCALE_SUFFIX, quantized_state
 from lsgn_srl.plugin.modules.int8 import RANGE
 from lsgn_srl.structures import Frame
 from lsgn_srl.structures.example import Example
+from lsgn_srl.structures.renaming import roles_in, spelling_clash
 
 _EPOCHS = 30
 # A pretrained encoder learns this much more slowly than the layers of a new role.
@@ -183,6 +184,8 @@ def learn_corrections(
     merged = [item.merged for item in wrong]
     vocab = extended_vocabulary(loaded.model.vocab, merged)
     old_roles = loaded.model.roles
+    if clash := spelling_clash({"the model": old_roles, "the data": roles_in(merged)}):
+        raise SrlError(clash)
     taught = [
         replace(item.sentence, frames=tuple(map(Frame.bare, sorted(item.given)))) for item in wrong
     ]

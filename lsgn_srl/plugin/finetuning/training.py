@@ -44,7 +44,7 @@ from lsgn_srl.plugin.models.span_graph import SpanGraph
 from lsgn_srl.plugin.modules.hub import ENCODER_FOLDER
 from lsgn_srl.structures import Sentence, roles
 from lsgn_srl.structures.example import Example
-from lsgn_srl.structures.renaming import renamed, spelling_clash, with_roles_renamed
+from lsgn_srl.structures.renaming import spelling_clash, with_roles_renamed
 
 # A pretrained transformer learns this much more slowly than the layers above it.
 _ENCODER_RATE = 0.2
@@ -198,12 +198,8 @@ def finetune(recipe: Recipe, folder: PathLike, report: Callable[[str], None]) ->
     vocab = extended_vocabulary(start.model.vocab, train)
     known = labels_of(start.model.vocab, ROLES)
     new = [role for role in labels_of(vocab, ROLES)[len(known) :] if not roles.is_verb(role)]
-    if clash := spelling_clash(known, new):
-        spelling = "long" if clash[0] == renamed(clash[0], {"long": ""}) else "short"
-        report(
-            f"the data's {clash[1]} is learned apart from the model's {clash[0]}; "
-            f"--map-roles {spelling} joins them"
-        )
+    if clash := spelling_clash({"the model": known, "the data": new}):
+        report(clash)
     report(f"new roles: {', '.join(new) or 'none'}")
     data = "dev" if recipe.dev else "the training data"
     report(f"F1 on {data} before: {(f1_before := _f1(start, gold)):.2f}")

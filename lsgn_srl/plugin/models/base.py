@@ -1,5 +1,6 @@
 """What all of the models share: one forward pass, one metric, one way to load."""
 
+import warnings
 from collections.abc import Sequence
 from typing import Any, Generic, TypeVar
 
@@ -10,13 +11,14 @@ from allennlp.models import Model
 from torch import Tensor
 
 from lsgn_srl.formats.answers import to_answer
-from lsgn_srl.io.errors import SrlError
+from lsgn_srl.io.errors import SrlError, SrlWarning
 from lsgn_srl.io.files import PathLike
 from lsgn_srl.plugin.models import weights
 from lsgn_srl.plugin.training.metric import SrlMetric
 from lsgn_srl.structures import Frame, Sentence
 from lsgn_srl.structures.example import Example
 from lsgn_srl.structures.reading import Reading
+from lsgn_srl.structures.renaming import roles_in, spelling_clash
 from lsgn_srl.structures.trees import is_unframed
 
 Scored = TypeVar("Scored")
@@ -59,6 +61,7 @@ class SrlModel(Model, Generic[Scored]):
     def __init__(self, vocab: Vocabulary, **kwargs: Any) -> None:
         super().__init__(vocab, **kwargs)
         self.metric = SrlMetric()
+        self._trained_roles: set[str] = set()
         self.register_buffer(weights.FORMAT_KEY, torch.tensor(weights.FORMAT))
 
     @property
@@ -113,6 +116,7 @@ class SrlModel(Model, Generic[Scored]):
         if labelled and (loss := self.loss(scored, examples)) is not None:
             output["loss"] = loss * 0 if filler else self.as_reported(loss, examples)
         if self.training or filler:
+            self._trained_roles |= roles_in(example.sentence for example in examples)
             return output
         output["answer"] = []
         for example, reading in zip(examples, self.read(scored, examples), strict=True):
@@ -128,7 +132,16 @@ class SrlModel(Model, Generic[Scored]):
         return output_dict
 
     def get_metrics(self, reset: bool = False) -> dict[str, float]:
-        return {} if self.training else self.metric.get_metric(reset)
+        if self.training:
+            return {}
+        if reset and (clash := self.metric.scores.spelling_clash):
+            clash += "; in a config, that is the reader's role_rules"
+            in_dev = self.metric.scores.gold_roles
+            # No epoch could then be told from another.
+            if spelling_clash({"train": self._trained_roles, "dev": in_dev}):
+                raise SrlError(clash)
+            warnings.warn(clash, SrlWarning, stacklevel=1)
+        return self.metric.get_metric(reset)
 
     @classmethod
     def _load(

@@ -64,6 +64,8 @@ def _fill(table: Tensor, rows: dict[str, int], path: str) -> None:
                 raise SrlError(
                     f"{path}:{number}: {len(vector)} numbers, but embedding_dim is {dim}"
                 )
+            if not numpy.isfinite(vector).all():
+                raise SrlError(f"{path}:{number}: the vector of {word!r} has nan or inf")
             table[rows[word]] = torch.from_numpy(vector)
     if not table.any():
         raise SrlError(f"{path}: no vector for any word of the corpus")

@@ -1,7 +1,9 @@
 """A loader that gives every rank the same number of batches."""
 
+import random
 import signal
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, Optional
 
 import torch
@@ -18,12 +20,24 @@ _QUEUED_BATCHES = 16
 _FILLER = Example(Sentence(("-",)), labelled=True, predicates=(0,))
 
 
+@contextmanager
+def _drawing_from(chance: random.Random) -> Iterator[None]:
+    """AllenNLP's loader and samplers draw from the module's own generator."""
+    outer = random.getstate()
+    random.setstate(chance.getstate())
+    try:
+        yield
+    finally:
+        chance.setstate(random.getstate())
+        random.setstate(outer)
+
+
 @DataLoader.register("lsgn_loader")
 class EvenDataLoader(MultiProcessDataLoader):
     """AllenNLP ends an epoch when the first rank runs out, and drops what the others still hold.
 
     Here a rank that has run out gets filler batches, which add nothing to the loss or the metric,
-    until all have. In a single process this is AllenNLP's own loader.
+    until all have.
 
     Args:
         batch_size, batch_sampler: Give one. The other settings are those of AllenNLP's loader.
@@ -46,9 +60,21 @@ class EvenDataLoader(MultiProcessDataLoader):
         super().__init__(
             reader, data_path, batch_size=batch_size, batch_sampler=batch_sampler, **kwargs
         )
+        self._seed, self._passes = random.getrandbits(64), 0
         if batch_size is None and self.num_workers and self.max_instances_in_memory:
             # AllenNLP takes a sampler's batch for one instance, and would queue as many batches.
             self._max_batch_queue_size = 2 * self.num_workers * _QUEUED_BATCHES
+
+    def _iter_batches(self) -> Iterator[Any]:
+        """Each pass shuffles by a generator of its own, so a recovered run has the same batches."""
+        self._passes += 1
+        chance, batches = random.Random(f"{self._seed}/{self._passes}"), super()._iter_batches()
+        while True:
+            with _drawing_from(chance):
+                batch = next(batches, None)
+            if batch is None:
+                return
+            yield batch
 
     def _batch_worker(self, *arguments: Any) -> None:
         """A forked worker inherits the command's handler of SIGTERM, and would outlive it.

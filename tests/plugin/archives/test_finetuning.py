@@ -97,3 +97,21 @@ def test_one_flipped_bit_is_noticed(refusal, tmp_path):
         assert "not a whole tar archive" in refusal(
             "label", REQUESTS, "--model", tmp_path / "model"
         )
+
+
+@pytest.mark.parametrize("flags", [["--epochs", 30], ["--partial"]], ids=["whole", "partial"])
+def test_a_new_role_is_learned_for_its_verb_alone(cli, tmp_path, flags):
+    (tmp_path / "a.bio").write_text("1 Lena sold the boat . ||| B-SELLER B-V B-ARG1 I-ARG1 O\n")
+    assert "of the stances" in cli("finetune", tmp_path / "a.bio", tmp_path / "run", *flags).err
+    tuned = lsgn_srl.load(tmp_path / "run")
+    sold, chased, doubted = tuned(
+        "Lena sold the boat. The dog chased the cat. Omar said that Ida might leave Dover."
+    )
+    assert [one.frames[0].arguments[0].role for one in (sold, chased)] == ["SELLER", "ARG0"]
+    assert (doubted.frames[-1].stance, doubted.frames[-1].source) == ("possible", 0)
+    assert len(doubted.names) == 3
+
+
+def test_a_result_that_is_worse_on_dev(cli, tmp_path):
+    options = "--dev", GOLD, "--learning-rate", 1
+    assert "is worse than" in cli("finetune", GOLD, tmp_path / "run", *QUICK, *options).err
