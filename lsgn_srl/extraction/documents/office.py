@@ -13,6 +13,7 @@ from lsgn_srl.io.files import PathLike
 RELATIONSHIP = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}"
 # Office keeps an encrypted file, like those of its old formats, in this container.
 _OLE = b"\xd0\xcf\x11\xe0"
+_UNDERSCORE = b"_x005F_"
 _STRICT = re.compile(rb"http://purl\.oclc\.org/ooxml/(\w+)/")
 
 
@@ -37,6 +38,7 @@ class Package:
         if sum(member.file_size for member in self._zip.infolist()) > limits.UNPACKED.value:
             raise SrlError(f"{path}: {limits.UNPACKED.refusal()}")
         self._content = content
+        self._names = {name.lower(): name for name in self._zip.namelist()}  # Case means nothing.
         if (main := self.linked("", "officeDocument")) == []:
             raise SrlError(f"{path}: not a whole {kind} (it has no main part)")
         self.main = main[0]
@@ -56,22 +58,26 @@ class Package:
     def links(self, part: str) -> dict[str, Link]:
         """By their ids, the other parts that one points to. The package's own name is empty."""
         folder, name = posixpath.split(part)
-        if (listing := posixpath.join(folder, "_rels", f"{name}.rels")) not in self._zip.NameToInfo:
+        listing = self._names.get(posixpath.join(folder, "_rels", f"{name}.rels").lower())
+        if listing is None:
             return {}
         found = {}
         for link in self.xml(listing):
             target = posixpath.normpath(posixpath.join("/", folder, link.get("Target", "")))[1:]
-            if target in self._zip.NameToInfo:
-                found[link.get("Id")] = Link(link.get("Type", "").rpartition("/")[2], target)
+            if stored := self._names.get(target.lower()):
+                found[link.get("Id")] = Link(link.get("Type", "").rpartition("/")[2], stored)
         return found
 
     def linked(self, part: str, *kinds: str) -> list[str]:
         return [link.part for link in self.links(part).values() if link.kind in kinds]
 
     def usual_form(self) -> io.BytesIO:
-        if not _STRICT.search(self._zip.read(self.main)):
+        """For openpyxl, which drops an escaped underscore of a shared string only in capitals."""
+        shared = self.linked(self.main, "sharedStrings")
+        has_escapes = any(_UNDERSCORE in self._zip.read(part) for part in shared)
+        if not has_escapes and not _STRICT.search(self._zip.read(self.main)):
             return io.BytesIO(self._content)
         with zipfile.ZipFile(rewritten := io.BytesIO(), "w") as target:
             for part in self._zip.namelist():
-                target.writestr(part, self.read(part))
+                target.writestr(part, self.read(part).replace(_UNDERSCORE, _UNDERSCORE.lower()))
         return rewritten

@@ -8,6 +8,7 @@ from importlib.util import find_spec
 from typing import NamedTuple
 
 from lsgn_srl.extraction.documents import markdown, text, word
+from lsgn_srl.extraction.documents.articles import articles
 from lsgn_srl.extraction.documents.mail import messages
 from lsgn_srl.extraction.documents.mail.parts import Attachment
 from lsgn_srl.extraction.documents.options import FILE_METADATA, Read, ReadOptions
@@ -99,7 +100,8 @@ def _read(path: PathLike, options: ReadOptions, depth: int) -> Iterator[Read]:
         elif isinstance(item, Document) and not kind.is_table:
             if not item.text.strip():
                 yield Notice(f"{item.place}: has no text; a picture needs text recognition (OCR)")
-            yield _with_kept_metadata(item, options)
+            for article in articles(item):
+                yield _with_kept_metadata(article, options)
         else:
             yield item
     if is_silent:

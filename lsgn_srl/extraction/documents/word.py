@@ -160,10 +160,10 @@ def _metadata(package: Package) -> dict[str, Any]:
     found: dict[str, Any] = {}
     for about in map(package.xml, package.linked("", "core-properties")):
         found = {"title": about.findtext("{*}title"), "author": about.findtext("{*}creator")}
+        # A file that began as a copy of a template has the template's date of creation.
+        saved = about.findtext("{*}modified") or about.findtext("{*}created", "")
         with suppress(ValueError):
-            found["date"] = datetime.fromisoformat(
-                about.findtext("{*}created", "").replace("Z", "+00:00")
-            )
+            found["date"] = datetime.fromisoformat(saved.replace("Z", "+00:00"))
     return found
 
 

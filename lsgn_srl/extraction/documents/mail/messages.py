@@ -18,7 +18,9 @@ from lsgn_srl.io.errors import Notice, SrlError
 from lsgn_srl.io.files import PathLike
 from lsgn_srl.structures.dates import read_date
 
-_SEPARATOR = re.compile(rb"From \S* .*\d\d:\d\d.*\d{4}|From - ")
+_SEPARATOR = re.compile(
+    rb"From (\S*|.*@.*) +(Mon|Tue|Wed|Thu|Fri|Sat|Sun),? +\w+ +\w+ .*\d:\d\d.*|From - "
+)
 _BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 
 

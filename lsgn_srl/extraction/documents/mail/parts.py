@@ -16,6 +16,8 @@ from lsgn_srl.structures.document import SetAside
 _DECLARED_IN_HTML = re.compile(rb"""<meta[^>]+charset\s*=\s*["']?([\w:-]+)""", re.I)
 _ENCRYPTED = re.compile(r"multipart/encrypted|application/(x-)?pkcs7-mime")
 _PLAIN_HEADER = HeaderRegistry()["subject"]  # Each look-up makes a new class.
+_WORDS_CHARSET = re.compile(r"=\?([\w-]+)\?(?=[bqBQ]\?)")
+_NO_BAR = re.compile(r"border(-left)?(-style)? *: *(none|0|medium)|^(?!.*border).*margin", re.I)
 _SIGNATURE = re.compile(r"application/(x-)?(pkcs7|pgp)-signature")
 
 
@@ -26,13 +28,28 @@ class Attachment(NamedTuple):
     encoding: str | None = None
 
 
+class _AsWritten(email.policy.Compat32):
+    def header_fetch_parse(self, name: str, value: str) -> str:
+        """With its bytes, and without white space, for which a body would be left encoded."""
+        return value.strip()
+
+
 def parse_message(content: bytes) -> Any:
     """Headers stay as they were written, since the newer policy raises on a malformed one."""
-    return email.message_from_bytes(content, policy=email.policy.compat32)
+    return email.message_from_bytes(content, policy=_AsWritten())
+
+
+def _in_usual_charset(word: re.Match[str]) -> str:
+    return f"=?{_codec(word[1]) or word[1]}?"
 
 
 def _decoded_words(text: str) -> str:
-    return str(_PLAIN_HEADER("subject", text))
+    """Bytes that stand in a header as they are, are UTF-8 or else Western."""
+    if not text.isascii():
+        content = text.encode("utf-8", "surrogateescape")
+        text = content.decode("utf-8", "surrogateescape")
+        text = content.decode("cp1252", "replace") if files.is_garbled(text) else text
+    return str(_PLAIN_HEADER("subject", _WORDS_CHARSET.sub(_in_usual_charset, text)))
 
 
 def header(message: Any, name: str) -> str:
@@ -48,6 +65,8 @@ def _codec(label: str | None) -> str | None:
     if not label or label.lower() in ("us-ascii", "ascii"):
         return None
     found = webencodings.lookup(label)
+    if found and found.name == "gbk":
+        return "gb18030"
     return found.codec_info.name if found and found.name != "replacement" else label
 
 
@@ -58,12 +77,24 @@ def _unflowed(text: str, deletes_spaces: bool) -> str:
     for line in text.split("\n"):
         own = len(line) - len(line.lstrip(">"))
         content = line[own:].removeprefix(" ")
-        if goes_on and own == depth and content:
+        if goes_on and own == depth and content not in ("", "-- "):
             lines[-1] = (lines[-1][:-1] if deletes_spaces else lines[-1]) + content
         else:
             lines.append(f"{'>' * own} {content}" if own else content)
         goes_on, depth = content.endswith(" ") and content != "-- ", own
     return "\n".join(lines)
+
+
+def _is_a_quotation(blockquote: Any) -> bool:
+    """Mail programs also indent with that tag, and then take its bar away."""
+    is_marked = blockquote.get("type") == "cite" or "quote" in blockquote.get("class", "")
+    return is_marked or not _NO_BAR.search(blockquote.get("style", ""))
+
+
+def _share_in(text: str, other: str) -> float:
+    """That of a text's words which the other has too."""
+    own, others = (set(re.findall(r"\w+", one.lower())) for one in (text, other))
+    return len(own & others) / max(1, len(own))
 
 
 class Parts:
@@ -98,7 +129,9 @@ class Parts:
             self.faults.append("its tags nest too deeply, so its end was not read")
         texts = []
         for block in shown_blocks(root, self.set_aside):
-            is_quoted = block.element.xpath("ancestor-or-self::blockquote")
+            is_quoted = any(
+                map(_is_a_quotation, block.element.xpath("ancestor-or-self::blockquote"))
+            )
             texts.append(re.sub("(?m)^", "> ", block.text) if is_quoted else block.text)
         return "\n\n".join(texts)
 
@@ -138,10 +171,9 @@ class Parts:
         texts = [
             self._read(part) for part in versions if part.get_content_type() != "text/calendar"
         ]
-        plain, longest = texts[0] if texts else "", max(texts, key=len, default="")
-        if len(plain.strip()) < len(longest) / 3 or self.faults[before:]:
-            return longest if len(texts) < 2 or not self.faults[before:] else texts[-1]
-        return plain
+        plain, richest = (texts[0], texts[-1]) if texts else ("", "")
+        is_stub = richest.strip() and _share_in(richest, plain) < 0.5
+        return richest if is_stub or self.faults[before:] else plain
 
     def _read(self, part: Any) -> str:
         kind, is_attached = part.get_content_type(), part.get_content_disposition() == "attachment"

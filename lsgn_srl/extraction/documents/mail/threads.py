@@ -34,6 +34,12 @@ _WROTE = re.compile(
     r"(?is)(?=.*[\d@]).{0,300}(wrote|writes|schrieb|a écrit|escribió|escreveu|schreef|"
     r"ha scritto|skrev|napisał|писал|写道)[^\n]{0,120}[:：]\s*"
 )
+# A program's own line has the address with a date, or in brackets, or at its very start.
+_ATTRIBUTION = re.compile(r"(?=.*@)(.*\d\d?:\d\d|.*\d{4}\W|.*<\S+@\S+>|\s*\S+@\S+ \w+:)")
+_ANSWERS_BELOW = re.compile(
+    r"(?i)\b(answers?|comments?|notes|repl(y|ies)|responses?|see)\b[^.\n]{0,40}"
+    r"\b(below|in-?line|in red)\b"
+)
 _QUOTE_MARK = re.compile(r"(?m)^[ \t]*> ?")
 _QUOTED = "quoted reply"
 
@@ -134,7 +140,7 @@ def _earlier_message(
 
 def _bare_quotation(lines: list[str], end: int) -> int:
     """Some programs quote without marks, under "... wrote:". Gives that line, or else ``end``."""
-    openers = (n for n in range(end) if "@" in lines[n] and _WROTE.fullmatch(lines[n]))
+    openers = (n for n in range(end) if _ATTRIBUTION.match(lines[n]) and _WROTE.fullmatch(lines[n]))
     return next((n for n in openers if not any(map(_QUOTE_MARK.match, lines[n:]))), end)
 
 
@@ -162,6 +168,16 @@ def messages(body: str, subject: str, answers_another: bool) -> list[Message]:
                 next_fields, end = _header_at(quoted, 0)
                 lines = [line for line in lines if not _QUOTE_MARK.match(line)]
                 start, earlier, rest = len(lines), (0, True, {}, []), quoted[end:]
+        own = "\n".join(lines[:start])
+        if (
+            earlier
+            and is_reply
+            and not is_marked
+            and (_ANSWERS_BELOW.search(own) or not own.strip())
+        ):
+            # Nothing marks the answers among the lines that they answer, so all of those stay.
+            end = (_earlier_message(rest, True) or [len(rest)])[0]
+            lines, start = [*lines[:start], "", *rest], start + 1 + end
         found.append(
             Message(_without_quotations(lines[:start], is_reply, set_aside), fields, set_aside)
         )

@@ -5,8 +5,8 @@ import warnings
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
-from xml.etree.ElementTree import ParseError
 from zipfile import BadZipFile
 
 from lsgn_srl.extraction.documents.office import RELATIONSHIP, Package
@@ -79,9 +79,19 @@ def sheets(path: PathLike) -> Iterator[tuple[str, Iterator[Numbered]]]:
             yield name, iter([(0, Notice(f"{name}: it is hidden"))])
 
 
+@contextmanager
+def refusing_damage(path: PathLike) -> Iterator[None]:
+    try:
+        yield
+    except SrlError:
+        raise
+    except (BadZipFile, KeyError, SyntaxError, ValueError, OSError, zlib.error) as error:
+        raise SrlError(f"{path}: not a whole Excel workbook ({error})") from None
+
+
 def read(path: PathLike, options: ReadOptions) -> Iterator[Read]:
     faults, found = [], False
-    try:
+    with refusing_damage(path):
         for name, rows in sheets(path):
             try:
                 for item in records.documents(name, rows, options):
@@ -89,10 +99,6 @@ def read(path: PathLike, options: ReadOptions) -> Iterator[Read]:
                     yield item
             except SrlError as error:
                 faults.append(error)
-    except SrlError:
-        raise
-    except (BadZipFile, KeyError, ParseError, ValueError, OSError, zlib.error) as error:
-        raise SrlError(f"{path}: not a whole Excel workbook ({error})") from None
     if faults and not found:
         raise faults[0]
     yield from (Notice(f"{fault}, so this sheet is left out") for fault in faults)

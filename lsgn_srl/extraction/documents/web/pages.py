@@ -27,6 +27,15 @@ _FURNITURE_NAMES = re.compile(
 _LEAST_SHARE = 0.25
 # Below this many characters, trafilatura has too little to go by.
 _SHORT_PAGE = 500
+# Above the title, a line of fewer words is a label, such as the section's name.
+_LEAD = 5
+# A teaser or a prompt has at most this many characters.
+_BOX = 400
+_PROMPT = re.compile(
+    r"(?i)(read (more|next|also)|also read|see also|related( \w+)?|more|recommended) ?[:|–—]"
+    r"|(.*[.!?] )?((please |to \w+,? )?(subscribe|sign up)|get (our|the latest)|follow us)\b"
+)
+_DECLARES_CHARSET = re.compile(rb"(?i)<(meta[^>]+charset|\?xml[^>]+encoding)|^(\xff\xfe|\xfe\xff)")
 
 
 def _size(blocks: Sequence[Shown]) -> int:
@@ -77,11 +86,47 @@ def _main_elements(page: str, root: Any, blocks: Sequence[Shown]) -> list[Any]:
     return [root if found is None else found]
 
 
+def _is_a_prompt(element: Any) -> bool:
+    """A box that asks for an address, or a line with a link that asks to read or to subscribe."""
+    if element.tag not in ("p", "div", "section", "form") or len(text := _text(element)) > _BOX:
+        return False
+    if element.xpath("./input[@type='email'] | ./form//input[@type='email']"):
+        return True
+    is_a_line = not element.xpath(".//p | .//div")
+    return is_a_line and bool(_PROMPT.match(text) and element.xpath(".//a[@href]"))
+
+
+def _is_a_teaser(element: Any) -> bool:
+    """A small box that opens with a heading, all of which is a link to another page."""
+    headings = element.xpath("./*[self::h2 or self::h3 or self::h4 or self::h5] | ./*/h2 | ./*/h3")
+    if len(headings) != 1 or len(text := _text(element)) > _BOX:
+        return False
+    links = headings[0].xpath("(.//a | parent::a)[@href][not(starts-with(@href, '#'))]")
+    return (
+        bool(links)
+        and text.startswith(_text(headings[0]))
+        and _text(headings[0]) in _text(links[0])
+    )
+
+
+def _has_text_after(element: Any) -> bool:
+    """Before more of the article, such a box is one of its own items."""
+    return element.tag != "article" and any(
+        len(_text(other)) > _BOX / 4 for other in element.itersiblings("p")
+    )
+
+
+def _text(element: Any) -> str:
+    return " ".join("".join(element.itertext()).split())
+
+
 def _is_furniture(element: Any, is_marked: bool) -> bool:
     if element.tag in _FURNITURE_TAGS or element.get("role") in _FURNITURE_ROLES:
         return True
     if element.tag == "header":
         return not is_marked
+    if _is_a_prompt(element) or (_is_a_teaser(element) and not _has_text_after(element)):
+        return True
     if not _FURNITURE_NAMES.search(f"{element.get('id', '')} {element.get('class', '')}"):
         return False
     is_titled = element.tag in ("section", "article") and element.find("p") is not None
@@ -122,7 +167,9 @@ def _without_titles(blocks: list[Shown]) -> list[Shown]:
         # With its byline and its date, if they have a box of their own.
         box = _within(body, [title.element.getparent()])
         last = box[-1] if set(box) <= set(opening) and len(box) < len(body) else title
-        body = body[body.index(last) + 1 :]
+        first = box[0] if last is not title else title
+        lead = [block for block in body[: body.index(first)] if len(block.text.split()) >= _LEAD]
+        body = lead + body[body.index(last) + 1 :]
     while body and body[-1].kind == HEADING:
         body.pop()
     return body or blocks
@@ -132,8 +179,8 @@ def read(path: PathLike, options: ReadOptions) -> Iterator[Read]:
     import trafilatura
     from trafilatura.utils import decode_file
 
-    if options.encoding == files.UTF_8:  # A page names its own.
-        page = decode_file(files.read_bytes(path))
+    if options.encoding == files.UTF_8 and _DECLARES_CHARSET.search(raw := files.read_bytes(path)):
+        page = decode_file(raw)
     else:
         page = files.read_text(path, options.encoding)
     root, is_whole = parse(page)

@@ -1,6 +1,7 @@
 """The blocks of text that a browser would show."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -20,7 +21,9 @@ _NO_TEXT = frozenset(
 _REASONS = {"rt": "reading aid", "noscript": "hidden text"}
 _REASONS |= dict.fromkeys(["del", "s", "strike"], "deleted text")
 _KINDS = {"li": ITEM, "td": CELL, "th": CELL} | {f"h{level}": HEADING for level in range(1, 7)}
-_UNSHOWN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|mso-hide\s*:\s*all", re.I)
+_SHOWING = re.compile(r"(?<![\w-])(display|visibility|mso-hide)\s*:\s*([\w-]+)\s*(!important)?")
+_HIDING = frozenset([("display", "none"), ("visibility", "hidden"), ("mso-hide", "all")])
+_SELECTOR = re.compile(r"(\w*)(?:[.#][\w-]+)+")
 _STRUCK = re.compile(r"text-decoration[\w-]*\s*:[^;]*line-through", re.I)
 _RAISED = re.compile(r"vertical-align\s*:\s*super", re.I)
 _CONDITIONAL_RULES = re.compile(r"/\*.*?\*/|@[^{};]*\{(?:[^{}]*\{[^{}]*\})*[^{}]*\}", re.S)
@@ -35,6 +38,13 @@ class Shown(NamedTuple):
     element: Any
     #: How many of its characters lie in links.
     linked: int
+
+
+class _Rule(NamedTuple):
+    #: A higher one wins.
+    rank: tuple[int, int, int]
+    names: frozenset[str]
+    body: str
 
 
 def parse(html: str) -> tuple[Any, bool]:
@@ -52,16 +62,28 @@ def parse(html: str) -> tuple[Any, bool]:
     return etree.Element("html") if root is None else root, is_whole
 
 
-def _styles_by_name(root: Any) -> dict[str, str]:
-    """The page's own rules for a plain ``.class`` or ``#id``. A later one wins."""
+def _rules_by_name(root: Any) -> dict[str, list[_Rule]]:
+    """The page's own rules for ``.class``, ``#id`` and their like, by the last such name."""
     sheet = _CONDITIONAL_RULES.sub("", " ".join(style.text or "" for style in root.iter("style")))
-    rules = (rule.partition("{") for rule in sheet.split("}"))
-    return {
-        name.strip(): body
-        for names, _, body in rules
-        for name in names.split(",")
-        if re.search("display|visibility|line-through|vertical-align", body)
-    }
+    found = defaultdict(list)
+    for order, (selectors, _, body) in enumerate(rule.partition("{") for rule in sheet.split("}")):
+        if not re.search("display|visibility|line-through|vertical-align", body):
+            continue
+        for selector in map(str.strip, selectors.split(",")):
+            *context, own = re.split(r"[\s>+~]+", selector)
+            # Under a condition that is not checked here, a rule can show text but not hide it.
+            is_sure = not context or re.search("display|visibility", body) and not _is_hiding(body)
+            if is_sure and (match := _SELECTOR.fullmatch(own)):
+                names = [*filter(None, [match[1]]), *re.findall(r"[.#][\w-]+", own)]
+                rank = selector.count("#"), selector.count("."), order
+                found[names[-1]].append(_Rule(rank, frozenset(names), body))
+    return found
+
+
+def _is_hiding(style: str) -> bool:
+    """Of the values of one property, the last holds, unless an earlier one is important."""
+    declared = sorted(_SHOWING.findall(style.lower()), key=lambda found: bool(found[2]))
+    return not _HIDING.isdisjoint({name: value for name, value, _ in declared}.items())
 
 
 def _is_code(pre: Any, text: str) -> bool:
@@ -70,22 +92,23 @@ def _is_code(pre: Any, text: str) -> bool:
 
 class _Reader:
     def __init__(self, root: Any, set_aside: list[SetAside], seam: str) -> None:
-        self._styles, self._set_aside, self._seam = _styles_by_name(root), set_aside, seam
+        self._rules, self._set_aside, self._seam = _rules_by_name(root), set_aside, seam
         self._open, self._parts, self._linked = [root], [""], 0
         self._depths = {"a": 0, "pre": 0}
 
     def _style(self, element: Any) -> str:
-        names = [
-            f"#{element.get('id')}",
-            *(f".{name}" for name in element.get("class", "").split()),
-        ]
-        return ";".join([element.get("style", ""), *filter(None, map(self._styles.get, names))])
+        classes = (f".{name}" for name in element.get("class", "").split())
+        names = {element.tag, f"#{element.get('id')}", *classes}
+        rules = (
+            rule for name in names for rule in self._rules.get(name, ()) if rule.names <= names
+        )
+        return ";".join([*(rule.body for rule in sorted(rules)), element.get("style", "")])
 
     def _reason_to_skip(self, element: Any, style: str) -> str | None:
         if element.tag in ("html", "body"):  # Scripts show such a page once it has loaded.
             return None
         is_shut = element.tag == "dialog" and element.get("open") is None
-        if element.get("hidden") not in (None, "until-found") or is_shut or _UNSHOWN.search(style):
+        if element.get("hidden") not in (None, "until-found") or is_shut or _is_hiding(style):
             return "hidden text"
         if element.tag == "pre" and _is_code(element, "".join(element.itertext())):
             return "code"
