@@ -19,7 +19,7 @@ install: .venv/.installed
 
 $(LIGHT)/.installed: pyproject.toml setup.py requirements-light.txt
 	$(PYTHON) -m venv $(LIGHT)
-	$(LIGHT)/bin/pip install -r requirements-light.txt duckdb pypdfium2 trafilatura
+	$(LIGHT)/bin/pip install -r requirements-light.txt pypdfium2 trafilatura
 	$(LIGHT)/bin/pip install --no-deps -e .
 	touch $@
 

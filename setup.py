@@ -6,6 +6,7 @@ from pathlib import Path
 from setuptools import Distribution, find_packages, setup
 
 CONFIGS = "lsgn_srl.bundled.training_configs"
+STARTUP = ("startup.pth", "startup.py", "spacy.py")
 
 
 class InstallBesidePackages(install_data):
@@ -43,7 +44,7 @@ setup(
         "lsgn_srl.language.english": ["tables/*"],
     },
     include_package_data=False,
-    data_files=[("", ["startup/lsgn_srl_startup.pth", "startup/lsgn_srl_startup.py"])],
+    data_files=[("", [f"startup/lsgn_srl_{name}" for name in STARTUP])],
     distclass=WithData,
     cmdclass={"install_data": InstallBesidePackages},
 )

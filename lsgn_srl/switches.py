@@ -4,6 +4,7 @@
 """
 
 import os
+import sys
 
 SWITCHES = {
     # ONNX Runtime uploads telemetry, and queues it in the home folder.
@@ -19,5 +20,13 @@ SWITCHES = {
     "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",
 }
 
-for _name, _value in SWITCHES.items():
-    os.environ.setdefault(_name, _value)
+# Where a library that was imported before us has kept what it read.
+_KEPT_IN = {
+    "HF_HUB_DISABLE_TELEMETRY": "huggingface_hub.constants",
+    "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "ray._private.ray_constants",
+}
+
+for _name in SWITCHES.keys() - os.environ.keys():
+    os.environ[_name] = SWITCHES[_name]
+    if _module := sys.modules.get(_KEPT_IN.get(_name, "")):
+        setattr(_module, _name, SWITCHES[_name] == "1")

@@ -8,6 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from lsgn_srl import SrlError
 from lsgn_srl.integrations.ray import _cluster, _local_ray
 from lsgn_srl.switches import SWITCHES
 from tests.support import ROOT, run
@@ -88,3 +89,21 @@ def test_looking_for_allennlp_imports_nothing_of_ours():
     code = "import importlib.util as u, sys; print(bool(u.find_spec('allennlp')), *sys.modules)"
     found, *modules = run([sys.executable, "-c", code]).stdout.split()
     assert found == "True" and "lsgn_srl" not in modules
+
+
+def test_a_library_that_was_imported_first():
+    code = "import huggingface_hub.constants as hub, lsgn_srl; print(hub.HF_HUB_DISABLE_TELEMETRY)"
+    clean = {name: value for name, value in os.environ.items() if name not in OFF}
+    assert run([sys.executable, "-c", code], env=clean).stdout == "True\n"
+
+
+def test_another_programs_spacy_imports_nothing_of_ours():
+    code = "import spacy, sys; print(spacy.blank('en').has_factory('lsgn_srl'), *sys.modules)"
+    found, *modules = run([sys.executable, "-c", code]).stdout.split()
+    assert found == "True" and "lsgn_srl" not in modules
+
+
+def test_a_gpu_that_the_user_hid_stays_hidden(monkeypatch):
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
+    with pytest.raises(SrlError, match="no device cuda:0"), _local_ray(None, 1, 0):
+        pass

@@ -102,19 +102,6 @@ def _attach(doc: Doc, indices: list[int], frame: Frame, row: Row) -> None:
     )
 
 
-@Language.factory(
-    "lsgn_srl",
-    assigns=["doc.spans"],
-    default_config={
-        "archive": None,
-        "device": "cpu",
-        "precision": None,
-        "encoder": None,
-        "hide_empty": False,
-        "only": None,
-        "backend": None,
-    },
-)
 class SrlComponent:
     """The settings are those of `lsgn_srl.load`."""
 

@@ -1,5 +1,7 @@
 """A user's own names for short forms."""
 
+import re
+import unicodedata
 from collections.abc import Mapping
 
 from lsgn_srl.extraction.documents.options import ReadOptions
@@ -12,11 +14,27 @@ from lsgn_srl.io.safe_text import unguarded
 Aliases = tuple[tuple[str, str], ...]
 
 
+#: In these scripts a mark makes another letter, as in काम and कम. It reads alike in SQL.
+MARKS_MATTER = "[\u0400-\u1dff\u3000-\ud7ff]"
+_ALIKE = str.maketrans("’‘ʼς", "'''σ")
+
+
+def fold(text: str) -> str:
+    """Without case, accents, or a difference between apostrophes.
+
+    `queries/tables.py` and `explorer/static/table.js` do the same, and tests hold them to it.
+    """
+    if not (text := text.lower()).isascii() and not re.search(MARKS_MATTER, text):
+        letters = unicodedata.normalize("NFD", text)
+        text = "".join(c for c in letters if not unicodedata.category(c).startswith("M"))
+    return unicodedata.normalize("NFC", text).translate(_ALIKE).strip()
+
+
 def read_aliases(source: PathLike | Mapping[str, str] | None, encoding: str = UTF_8) -> Aliases:
     """From a mapping, or from a table with the columns ``alias`` and ``name``."""
     if source is None or isinstance(source, Mapping):
         return tuple((alias.strip().lower(), name) for alias, name in (source or {}).items())
-    found: dict[str, str] = {}
+    found: dict[str, tuple[str, str]] = {}
     for row in read_file(source, ReadOptions("alias", encoding=encoding, keep=("name",))):
         if isinstance(row, Notice):
             continue
@@ -28,6 +46,6 @@ def read_aliases(source: PathLike | Mapping[str, str] | None, encoding: str = UT
         )
         if not (alias and name):
             raise SrlError(f"{row.place}: a table of aliases needs an 'alias' and a 'name'")
-        if found.setdefault(alias, name) != name:
-            raise SrlError(f"{row.place}: {alias!r} is an alias of {found[alias]!r} already")
-    return tuple(found.items())
+        if (earlier := found.setdefault(fold(alias), (alias, name))[1]) != name:
+            raise SrlError(f"{row.place}: {alias!r} is an alias of {earlier!r} already")
+    return tuple(found.values())

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from lsgn_srl.extraction.entities import quotations
 from lsgn_srl.extraction.entities.actors import actors
+from lsgn_srl.extraction.entities.aliases import fold
 from lsgn_srl.extraction.entities.cast import Cast
 from lsgn_srl.extraction.entities.pronouns import Antecedent, PronounResolver
 from lsgn_srl.extraction.entities.turns import turns
@@ -160,7 +161,7 @@ class ShortForms:
         heads = self._actors(index, head, span)
         parts = [part for head in heads for part in self._part(index, head, span)]
         if self._aliases:
-            parts = [Entity(self._aliases.get((s or "").lower(), s), kind) for s, kind in parts]
+            parts = [Entity(self._aliases.get(fold(s or ""), s), kind) for s, kind in parts]
         if len(parts) == 1:
             return parts[0]
         kinds = {part.kind for part in parts}

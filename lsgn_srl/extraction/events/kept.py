@@ -28,7 +28,9 @@ def _type_of(value: Any) -> type | None:
         return Instant if value.tzinfo else datetime
     if type(value) is int and abs(value) >= 2**63:
         return str
-    return float if isinstance(value, Decimal) else type(value)
+    if isinstance(value, Decimal):  # A float would make one id of two that are long.
+        return float if Decimal(repr(float(value))) == value and abs(value) < 2**53 else str
+    return type(value)
 
 
 def _common_type(types: set[type | None]) -> type:
@@ -45,7 +47,7 @@ def as_type(value: Any, kind: type) -> Any:
     if _type_of(value) is None:
         return None
     if kind is str:
-        return encodable(as_text(value))
+        return encodable(as_text(value)).replace("\0", "\ufffd")
     if kind is Instant:
         return as_type(value, datetime).astimezone(timezone.utc)
     if kind in (date, time, datetime) and isinstance(value, str):

@@ -6,6 +6,7 @@ from functools import cached_property
 from hashlib import blake2b
 from typing import NamedTuple
 
+from lsgn_srl.extraction.entities.aliases import fold
 from lsgn_srl.extraction.entities.short_forms import SEPARATOR, Entity
 from lsgn_srl.extraction.events.details import Sums, time_of
 from lsgn_srl.extraction.events.event import CIRCUMSTANCES, COLUMNS, NUMBERED, Columns, Row
@@ -249,7 +250,7 @@ class RowMaker:
 
     @cached_property
     def alias_table(self) -> dict[str, str]:
-        return dict(self.aliases)
+        return {fold(alias): name for alias, name in self.aliases}
 
     def kept_name(self, name: str) -> str:
         """The column for a kept one, which must not be taken for one of ours."""

@@ -14,7 +14,7 @@ WITHOUT_CLAIMS = Notice(
 def stance_cells(frame: Frame, negated: bool) -> tuple[str | None, float | None]:
     chance = frame.happened
     if frame.claim is not None:
-        stance = frame.stance
+        stance, chance = frame.stance, chance if frame.stance else None
     elif negated:
         stance, chance = DENIED, chance and min(chance, 1 - chance)
     else:

@@ -54,6 +54,7 @@ def _rows(
     """A query for the keys, the weight and then the details."""
     named = [f"{sql} AS c{number}" for number, sql in enumerate(keys.values())]
     if total <= MOST_EVENTS:
+        tables.keep_order()
         return f"SELECT {', '.join([*named, '1', *details.values()])} FROM chosen"
     tables.fetch("SET preserve_insertion_order = false")
     own = ", ".join(f"c{number}" for number in range(len(keys)))
@@ -102,12 +103,14 @@ def _command(question: Question) -> list[str]:
 
 def _sizes(tables: SavedTables, field: Field) -> list[Any]:
     """All events of each group, whatever the report's own filters: rates are of these."""
-    return tables.fetch(f"SELECT {field.sql(tables)}, count(*) FROM renamed GROUP BY ALL")
+    return tables.fetch(f"SELECT {field.grouped(tables)}, count(*) FROM renamed GROUP BY ALL")
 
 
 def _data(tables: SavedTables, question: Question, by: Sequence[str]) -> dict[str, Any]:
     fields = [field for field in groupings(tables, by).values() if str(field) not in _FACETS]
-    keys = {name: tables.text(name) for name in _FACETS} | {str(f): f.sql(tables) for f in fields}
+    keys = {name: tables.text(name) for name in _FACETS} | {
+        str(f): f.grouped(tables) for f in fields
+    }
     about = [name for name in map(tables.named, _ABOUT) if name]
     shown = [name for name in dict.fromkeys([*_DETAILS, *about]) if name not in keys]
     [[total]] = tables.fetch("SELECT count(*) FROM chosen")

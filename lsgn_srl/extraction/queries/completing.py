@@ -39,8 +39,10 @@ def _typed(name: str, kind: type) -> str:
     if kind is bool:
         fault = f"error({literal(f'the column {name} is true or false, not ')} || {text})"
         return f"CASE {truth} WHEN {word} != '' THEN {fault} END"
-    number = f"TRY_CAST(replace({text}, ',', '.') AS DOUBLE)"
-    return f"coalesce({number}, (CASE {truth} END)::INT)" if kind is float else f"{number}::BIGINT"
+    number = f"TRY_CAST({text} AS DOUBLE)"
+    fault = f"error({literal(f'the column {name} has numbers, not ')} || {text})"
+    other = f"(CASE {truth} WHEN {word} != '' THEN {fault} END)::INT"
+    return f"coalesce({number}, {other})::{_SQL_TYPES[kind]}"
 
 
 class _Older:
@@ -103,6 +105,8 @@ def _typed_cells(names: Sequence[str], columns: Columns) -> dict[str, str]:
     """In a table of an earlier release, a column with a plain column's name is the user's."""
     ours = {name.lower(): name for name in columns}
     present = set(names)
+    if {*map(str.lower, names)} >= {"who", "action", "whom", "stance"}:
+        present = {*map(str.lower, names)}
     is_todays = present & {"event_id", "according_to", "whom_else"} or present >= {"who", "whom"}
     has_later = (
         bool(present & {"is_action", "who_start"}) or "event_id" not in present and is_todays

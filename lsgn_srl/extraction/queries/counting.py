@@ -42,13 +42,13 @@ def groupings(tables: SavedTables, by: Iterable[str]) -> dict[str, Field]:
 
 
 def has_happened(tables: SavedTables) -> str:
-    """Or it is not known, as with nouns. A person may have edited any one of the three columns."""
+    """Or it is not known. The other two columns count only where there is no stance."""
     chance, negated = (
         f"{tables.text(name)}::{kind}"
         for name, kind in (("happened", "DOUBLE"), ("negated", "BOOLEAN"))
     )
-    by_stance = f"coalesce(lower(stance) = 'happened', NOT {negated}, true)"
-    return f"{by_stance} AND coalesce({chance} >= 0.5, true)"
+    without = f"NOT coalesce({negated}, false) AND coalesce({chance} >= 0.5, true)"
+    return f"coalesce(lower({tables.text('stance')}) = 'happened', {without})"
 
 
 def define_counts(tables: SavedTables, groups: Mapping[str, str], of: Sequence[str]) -> None:
@@ -101,7 +101,7 @@ def counted(
 ) -> tuple[Columns, Iterator[Row]]:
     """Rows by group, and within one from the commonest down."""
     fields = groupings(tables, by)
-    groups = {f"g{number}": field.sql(tables) for number, field in enumerate(fields.values())}
+    groups = {f"g{number}": field.grouped(tables) for number, field in enumerate(fields.values())}
     define_counts(tables, groups, of)
     columns: Columns = dict.fromkeys([*fields, *of], str) | {"count": int, "not_happened": int}
     query, order = "FROM counts", ", ".join(["count DESC", "not_happened DESC", *of])

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from lsgn_srl.extraction.entities.aliases import fold
 from lsgn_srl.extraction.events.event import PLAIN
 from lsgn_srl.extraction.queries.tables import SavedTables
 from lsgn_srl.io.errors import SrlError
@@ -39,6 +40,15 @@ class Field(NamedTuple):
             fault = f"{odd[0][0]!r} has no {self.period} that is sure; write dates as 2024-01-31"
             raise SrlError(f"the column {self.column!r}: {fault}")
         return f"({value})"
+
+    def grouped(self, tables: SavedTables) -> str:
+        """Spellings that differ in case or accents become the commonest one."""
+        cell, usual = self.sql(tables), dict[str, str]()
+        uses = tables.distinct(cell, "renamed")
+        for text in sorted(uses, key=lambda text: (-uses[text], text)):
+            usual.setdefault(fold(text), text)
+        others = {text: usual[fold(text)] for text in uses if text != usual[fold(text)]}
+        return tables.mapped(cell, others, cell)
 
 
 def listed(tables: SavedTables) -> str:

@@ -9,10 +9,12 @@ from lsgn_srl.extraction.events.parties import PARTIES
 from lsgn_srl.extraction.queries.fields import Field, listed
 from lsgn_srl.extraction.queries.tables import SavedTables
 from lsgn_srl.io.errors import SrlError
+from lsgn_srl.structures.dates import read_date
 
 _OPERATOR = re.compile("(?=(!=|>=|<=|[=~<>]))")
 _VALUE = re.compile(r"((?:\\[,\\]|[^,])*),", re.S)
 _DATE = re.compile(r"\d{4}(-\d\d){0,2}")
+_NAMES_A_DATE = re.compile(r"(?i)(?<![a-z])(date|datum|day)(?![a-z])")
 _FORMS = "COLUMN=A,B, COLUMN!=A, COLUMN~TEXT or COLUMN>=N"
 _ACTOR = "actor"
 _NEAR_SPELLINGS = 3
@@ -66,22 +68,40 @@ class Filter(NamedTuple):
         )
 
     def _compares(self, tables: SavedTables, field: Field) -> str:
-        """A date is compared as far as the filter gives it: all of 2021 is ``<=2021``."""
+        """Null for a cell that it cannot decide.
+
+        A date is compared as far as the filter gives it: all of 2021 is ``<=2021``.
+        """
         cell, number, cases = field.sql(tables), _number(self.operand), []
-        if number is not None:
-            own = f"TRY_CAST({cell} AS DOUBLE)"
-            cases.append(f"WHEN {own} NOT NULL THEN {own} {self.operator} {tables.bound(number)}")
-        if _DATE.fullmatch(self.operand):
+        is_date = bool(_DATE.fullmatch(self.operand) and read_date(self.operand))
+        # A spreadsheet's date can be a number of days, which no year is to be compared with.
+        if number is not None and not (is_date and _NAMES_A_DATE.search(field.column)):
+            own = f"TRY_CAST({cell} AS DOUBLE)" if field.period else tables.number(field.column)
+            cases.append(f"{own} {self.operator} {tables.bound(number)}")
+        if is_date:
             iso = cell if field.period else tables.iso(field.column)
             bound = tables.bound(self.operand)
             is_unsure = f"length({iso}) < length({bound}) AND starts_with({bound}, {iso})"
             cases.append(
-                f"WHEN NOT ({is_unsure}) THEN left({iso}, length({bound})) {self.operator} {bound}"
+                f"if({is_unsure}, NULL, left({iso}, length({bound})) {self.operator} {bound})"
             )
         if not cases:
             fault = "compares with neither a number nor a date such as 2024-01-31"
             raise SrlError(f"the filter {self.text!r} {fault}; {listed(tables)}")
-        return f"coalesce(CASE {' '.join(cases)} END, false)"
+        return f"if({cell} IS NULL, false, coalesce({', '.join(cases)}))"
+
+    def check_undecided(self, tables: SavedTables, is_undecided: str) -> None:
+        """A row that the other filters keep is never dropped for a cell that was not understood."""
+        if self.operator[0] not in "<>":
+            return
+        cell = f"coalesce({', '.join(field.sql(tables) for field in self.fields)})"
+        cells = tables.distinct(cell, f"(FROM renamed WHERE {is_undecided})")
+        if unread := sorted(text for text in cells if not self.operand.startswith(text)):
+            fault = f"cannot be sure of {unread[0]!r}; write cells as 1234.5 or 2024-01-31"
+            raise SrlError(f"the filter {self.text!r} {fault}, or leave it out with !=")
+        if cells:
+            fault = f"{sum(cells.values())} row(s) whose date is only {' or '.join(sorted(cells))}"
+            tables.warn(f"the filter {self.text!r} leaves out {fault}")
 
     def _any(self, tables: SavedTables, values: Sequence[str]) -> str:
         return " OR ".join(f"({self._matches(tables, field, values)})" for field in self.fields)

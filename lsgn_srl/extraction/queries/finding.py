@@ -13,6 +13,7 @@ from lsgn_srl.io.files import UTF_8, PathLike
 
 def found_rows(tables: SavedTables) -> Iterator[Row]:
     """In the order of the tables."""
+    tables.keep_order()
     casts = {str: "::VARCHAR", Instant: "::TIMESTAMP"}  # DuckDB would need pytz for a time zone.
     selected = ", ".join(
         quoted(name) + casts.get(kind, "") for name, kind in tables.columns.items()

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from lsgn_srl.extraction.entities.aliases import Aliases, read_aliases
+from lsgn_srl.extraction.entities.aliases import Aliases, fold, read_aliases
+from lsgn_srl.extraction.entities.short_forms import SEPARATOR
 from lsgn_srl.extraction.events.parties import PARTIES
 from lsgn_srl.extraction.events.writers import quoted
 from lsgn_srl.extraction.queries.filters import Filter, near_spellings
@@ -48,11 +49,11 @@ class Question:
             _rename(tables, aliases)
             filters = [Filter.read(tables, text) for text in self.where]
             conditions = [one.sql(tables) for one in filters]
-            if self.actions_only:
-                conditions.append("is_action")
-            tables.fetch(
-                f"CREATE VIEW chosen AS FROM renamed WHERE {' AND '.join(conditions) or 'true'}"
-            )
+            conditions += ["is_action"] * self.actions_only
+            passes = " AND ".join(conditions) or "true"
+            tables.fetch(f"CREATE VIEW chosen AS FROM renamed WHERE {passes}")
+            for one, condition in zip(filters, conditions, strict=False):
+                one.check_undecided(tables, f"({condition}) IS NULL AND ({passes}) IS NULL")
             for one in filters:
                 one.warn_of_strangers(tables, "renamed")
             yield tables
@@ -62,33 +63,24 @@ def _rename(tables: SavedTables, aliases: Aliases) -> None:
     if not aliases:
         tables.fetch("CREATE VIEW renamed AS FROM saved")
         return
-    [[folded]] = tables.fetch(
-        f"SELECT [fold(a) FOR a IN {tables.bound([alias for alias, _ in aliases])}]"
-    )
-    keys, names = tables.bound(folded), tables.bound([name for _, name in aliases])
-
-    def renamed(cell: str) -> str:
-        name = f"coalesce({names}[list_position({keys}, fold(p))], p)"
-        new = f"[{name} FOR p IN string_split({cell}, '; ')]"
-        once = f"[p FOR p, n IN {new} IF list_position({new}, p) = n]"
-        return f"if(list_has_any(parts({cell}), {keys}), array_to_string({once}, '; '), {cell})"
-
-    cells = [*map(quoted, RENAMED)]
-    replaced = ", ".join(f"{renamed(cell)} AS {cell}" for cell in cells)
-    tables.fetch(f"CREATE VIEW renamed AS SELECT * REPLACE ({replaced}) FROM saved")
-    every = (
-        f"SELECT unnest(flatten([{', '.join(f'parts({cell})' for cell in cells)}])) AS p FROM saved"
-    )
-    used = {
-        part
-        for [part] in tables.fetch(
-            f"SELECT DISTINCT p FROM ({every}) WHERE p IN (SELECT unnest({keys}))"
-        )
-    }
-    strangers = [alias for (alias, _), key in zip(aliases, folded, strict=True) if key not in used]
+    names, cells = {fold(alias): name for alias, name in aliases}, [*map(quoted, RENAMED)]
+    used, replaced = set(), []
+    for cell in cells:
+        changed = {}
+        for text in tables.distinct(cell):
+            parts = {fold(part): part for part in text.split(SEPARATOR)}
+            if own := parts.keys() & names.keys():
+                used |= own
+                new = (names.get(key, part) for key, part in parts.items())
+                changed[text] = SEPARATOR.join(dict.fromkeys(new))
+        replaced.append(f"{tables.mapped(cell, changed, cell)} AS {cell}")
+    tables.fetch(f"CREATE VIEW renamed AS SELECT * REPLACE ({', '.join(replaced)}) FROM saved")
+    strangers = [alias for alias, _ in aliases if fold(alias) not in used]
     for alias in strangers[:10]:
         tables.warn(
             f"the alias {alias!r} matches nothing{near_spellings(tables, 'saved', cells, alias)}"
         )
     if strangers[10:]:
-        tables.warn(f"these aliases match nothing either: {', '.join(map(repr, strangers[10:]))}")
+        more = f", and {len(strangers) - 60} more" if strangers[60:] else ""
+        listed = ", ".join(map(repr, strangers[10:60]))
+        tables.warn(f"these aliases match nothing either: {listed}{more}")

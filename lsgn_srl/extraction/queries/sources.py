@@ -12,7 +12,13 @@ from typing import Any
 
 from lsgn_srl.extraction.documents.folders import input_files
 from lsgn_srl.extraction.events.writers import TABLE_FORMATS
-from lsgn_srl.extraction.queries.spreadsheets import spreadsheet_rows, stale_column
+from lsgn_srl.extraction.jobs.manifest import PartsManifest
+from lsgn_srl.extraction.queries.spreadsheets import (
+    SavedRows,
+    spreadsheet_rows,
+    stale_column,
+    with_plain_numbers,
+)
 from lsgn_srl.io import files, limits
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.io.files import PathLike
@@ -21,7 +27,8 @@ Warn = Callable[[str], None]
 # DuckDB would also find dates and times in text, and misread them.
 _JSON_TYPES = ("BIGINT", "DOUBLE", "BOOLEAN")
 _NAMING_AN_EVENT = ("predicate", "lemma", "action")
-_SQLITE_TYPES = {"INTEGER": "BIGINT", "REAL": "DOUBLE"}
+_SQLITE_TYPES = {"INTEGER": "BIGINT", "REAL": "DOUBLE", "BOOLEAN": "BOOLEAN"}
+_PART = re.compile(r"part-(\d{6})\.\w+")
 
 
 def literal(text: str) -> str:
@@ -39,24 +46,40 @@ def _declared(types: Mapping[str, str]) -> str:
     return "{" + ", ".join(f"{literal(name)}: '{kind}'" for name, kind in types.items()) + "}"
 
 
-def table_files(paths: Iterable[PathLike]) -> list[str]:
-    found = []
+def _parts(folder: Path, tables: list[str], warn: Warn) -> list[str]:
+    """Those of a folder's manifest. Another table in it, such as one that `find` wrote, is none."""
+    if (folder / ".job" / "staged").exists():
+        raise SrlError(f"{folder}: its job is not finished; run the same extract again first")
+    numbers = {path: _PART.fullmatch(Path(path).relative_to(folder).as_posix()) for path in tables}
+    present = {int(match[1]) for match in numbers.values() if match}
+    manifest = PartsManifest.read(folder / ".job" / "manifest.json")
+    expected = len(manifest.parts) or len([*(folder / ".job").glob("[0-9]*.json")])
+    if missing := {*range(expected)} - present:
+        raise SrlError(f"{folder}: its part {min(missing)} is missing; run the same extract again")
+    if others := [path for path, match in numbers.items() if not match]:
+        warn(f"{others[0]}: is no part of its folder, and is left out ({len(others)} such file(s))")
+    return [path for path, match in numbers.items() if match]
+
+
+def table_files(paths: Iterable[PathLike], warn: Warn = lambda _: None) -> list[str]:
+    """Each once, however it is named."""
+    found: dict[str, str] = {}
     for path in paths:
         if not os.path.exists(path):
             raise SrlError(f"{path}: no such file or folder")
-        own = [
-            p
-            for p in sorted(chain(*input_files([path])))
-            if files.suffix_of(p)[1:] in TABLE_FORMATS
-        ]
+        every = sorted(chain(*input_files([path])))
+        own = [file for file in every if files.suffix_of(file)[1:] in TABLE_FORMATS]
+        for folder in (job.parent for job in sorted(Path(path).glob("**/.job"))):
+            within = [file for file in own if Path(file).is_relative_to(folder)]
+            left_out = {*within} - {*_parts(folder, within, warn)}
+            own = [file for file in own if file not in left_out]
         if not own:
             raise SrlError(f"{path}: no table that extract wrote")
-        if Path(path, ".job", "staged").exists():
-            raise SrlError(f"{path}: its job is not finished; run the same extract again first")
-        found += own
+        for file in own:
+            found.setdefault(os.path.realpath(file), file)
     if not found:
         raise SrlError("name a table that extract wrote")
-    return list(dict.fromkeys(found))
+    return list(found.values())
 
 
 def _as_csv(types: Mapping[str, str], rows: Iterable[Iterable[Any]], target: Path) -> str:
@@ -78,11 +101,15 @@ def _spreadsheet(path: str, encoding: str, target: Path, warn: Warn) -> str:
     stale: list[str] = []
     others: list[str] = []  # Such as a row of totals.
 
-    def cells() -> Iterator[list[str]]:
+    def events() -> SavedRows:
         for place, row in (item for item in rows if any(item[1].values())):
-            if not any(cell for name, cell in row.items() if name.lower() in _NAMING_AN_EVENT):
+            if any(cell for name, cell in row.items() if name.lower() in _NAMING_AN_EVENT):
+                yield place, row
+            else:
                 others.append(place)
-                continue
+
+    def cells() -> Iterator[list[str]]:
+        for place, row in with_plain_numbers(events()):
             if len(stale) < 1000 and (column := stale_column(row)):
                 long, short = row[column], row[f"{column}_short"]
                 stale.append(f"{place}: {column} is {long!r}, but {short!r} is its short form")
@@ -108,6 +135,14 @@ def _sqlite(path: str, target: Path) -> str:
             return _as_csv(types, database.execute("SELECT * FROM events"), target)
     except sqlite3.Error as error:
         raise SrlError(f"{path}: has no events that extract wrote ({error})") from None
+
+
+def _unpacked(path: str, target: Path) -> str:
+    if files.opener(path) is open:
+        return path
+    with open(target, "wb") as stream:
+        stream.writelines(files.binary_lines(path, 2**20))
+    return str(target)
 
 
 def _json_lines(connection: Any, paths: list[str]) -> str:
@@ -140,7 +175,8 @@ def sources(
                 f"read_parquet({_exactly(own)}, union_by_name=true, hive_partitioning=false)",
             )
         elif own and suffix == ".jsonl":
-            yield own[0], _json_lines(connection, own)
+            plain = [_unpacked(path, scratch / f"{number}-{n}") for n, path in enumerate(own)]
+            yield own[0], _json_lines(connection, plain)
         else:
             for part, path in enumerate(own):
                 target = scratch / f"{number}-{part}.csv"

@@ -1,17 +1,19 @@
 """Saved tables as one view in DuckDB. Users' text reaches it only as bound values."""
 
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from datetime import date, datetime, time
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from lsgn_srl.extraction.entities.aliases import MARKS_MATTER
 from lsgn_srl.extraction.events.event import COLUMNS, Columns
 from lsgn_srl.extraction.events.kept import Instant
 from lsgn_srl.extraction.events.writers import quoted
 from lsgn_srl.extraction.queries.completing import completed, kind_of_table
+from lsgn_srl.extraction.queries.numbers import decimal_mark, read_number
 from lsgn_srl.extraction.queries.sources import Warn, sources, table_files
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.io.files import PathLike
@@ -25,10 +27,12 @@ _TYPES: dict[str, type] = {
     **{"FLOAT": float, "DOUBLE": float, "BOOLEAN": bool, "DATE": date, "TIME": time},
     **{"TIMESTAMP": datetime, "TIMESTAMP WITH TIME ZONE": Instant},
 }
-# `explorer/static/table.js` folds text in the same way, and a test holds the two together.
-_MACROS = r"""
+_MACROS = rf"""
     CREATE MACRO fold(t) AS CASE WHEN length(t) = strlen(t) THEN trim(lower(t))
-        ELSE trim(translate(strip_accents(lower(t)), '’‘ʼς', $$'''σ$$)) END;
+        ELSE trim(translate(if(regexp_matches(t, '{MARKS_MATTER}'), nfc_normalize(lower(t)),
+            strip_accents(lower(t))), '’‘ʼς', $$'''σ$$)) END;
+"""
+_MACROS += r"""
     CREATE MACRO parts(t) AS string_split(coalesce(fold(t), ''), '; ');
     CREATE MACRO iso(t, is_day_first) AS
         CASE WHEN regexp_matches(t, '^[12]\d{3}(-(0\d|1[012])(-[0-3]\d([ T].*)?)?)?$')
@@ -75,11 +79,39 @@ class SavedTables:
         while rows := result.fetchmany(_ROWS_A_FETCH):
             yield from rows
 
+    def keep_order(self) -> None:
+        """On several threads, a view's row groups come in any order."""
+        self.fetch("SET threads = 1")
+
     def bound(self, value: object) -> str:
         """SQL that stands for a value. Unlike a query's own parameter, it can be part of a view."""
         self._bound += 1
         self._connection.execute(f"SET VARIABLE v{self._bound} = ?", [value])
         return f"getvariable('v{self._bound}')"
+
+    def distinct(self, cell: str, view: str = "saved") -> dict[str, int]:
+        """The texts of a cell, each with its number of rows."""
+        return dict(
+            self.fetch(f"SELECT {cell}, count(*) FROM {view} WHERE {cell} NOT NULL GROUP BY 1")
+        )
+
+    def mapped(self, cell: str, values: Mapping[str, Any], otherwise: str) -> str:
+        """SQL that looks a text up. A join would lose the order, and a map is slow."""
+        if not values:
+            return otherwise
+        keys, found = self.bound(list(values)), self.bound(list(values.values()))
+        self.fetch(f"CREATE TYPE keys{self._bound} AS ENUM (SELECT unnest({keys}))")
+        place = f"enum_code(TRY_CAST({cell} AS keys{self._bound}))::BIGINT + 1"
+        return f"coalesce({found}[{place}], {otherwise})"
+
+    def number(self, name: str) -> str:
+        """A column as numbers, with null for what is not surely one."""
+        if self.columns[name] is not str:
+            return f"TRY_CAST({self.text(name)} AS DOUBLE)"
+        cells = self.distinct(self.text(name))
+        mark = decimal_mark(cells)
+        numbers = {cell: n for cell in cells if (n := read_number(cell, mark)) is not None}
+        return self.mapped(self.text(name), numbers, "NULL::DOUBLE")
 
     def named(self, name: str, *, users_first: bool = False) -> str | None:
         """The column that a user means, in any case. Theirs may have got ``kept_`` before it."""
@@ -110,7 +142,7 @@ class SavedTables:
 def opened(paths: Iterable[PathLike], encoding: str, warn: Warn) -> Iterator[SavedTables]:
     import duckdb
 
-    found = table_files(paths)
+    found = table_files(paths, warn)
     with (
         tempfile.TemporaryDirectory() as scratch,
         closing(duckdb.connect(config={**_SETTINGS, "temp_directory": scratch})) as connection,

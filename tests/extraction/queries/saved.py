@@ -25,7 +25,7 @@ def random_events(count):
     chance = random.Random(0)
     for number in range(count):
         row = {column: chance.choice(values) for column, values in VALUES.items()}
-        yield (
+        event = (
             dict.fromkeys(COLUMNS["events"])
             | row
             | {"event_id": f"e{number}", "id": f"speech {number // 9}", "page": 1 + number % 9}
@@ -38,6 +38,8 @@ def random_events(count):
             }
             | {"date": chance.choice(["1989-12-31", "1990-01-01", "2004-06-15", None])}
         )
+        is_verb = event["pos"] == "verb" and event["action"] != "be"
+        yield event | {"is_action": is_verb and event["who"] is not None}
 
 
 def written(events, path):

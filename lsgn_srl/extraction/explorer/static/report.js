@@ -13,6 +13,10 @@ function bytesOf(base64) {
   return bytes;
 }
 
+if (!globalThis.DecompressionStream || !Map.groupBy) {
+  byId("explorer").textContent = "This browser is too old for the report. Open it in one from 2025 or later.";
+  throw new Error("the browser is too old");
+}
 const packed = new Blob([bytesOf(byId("events").textContent)]).stream();
 const { columns, weights, marks, ...settings } = await new Response(packed.pipeThrough(new DecompressionStream("gzip"))).json();
 const table = new Table({ columns, weights, marks });

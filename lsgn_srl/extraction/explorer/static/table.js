@@ -12,7 +12,8 @@ export const IS_ACTION = "\0action";
 export function fold(cell) {
   const text = String(cell ?? "").toLowerCase();
   if (!/[^\0-\x7f]/.test(text)) return text.trim();
-  return text.normalize("NFD").replace(/\p{M}/gu, "").normalize("NFC")
+  const marksMatter = /[\u0400-\u1dff\u3000-\ud7ff]/.test(text);
+  return (marksMatter ? text : text.normalize("NFD").replace(/\p{M}/gu, "")).normalize("NFC")
     .replace(/[’‘ʼ]/g, "'").replaceAll("ς", "σ").trim();
 }
 
