@@ -17,8 +17,17 @@ from lsgn_srl.io.files import STANDARD_STREAM
 OUTPUTS = ("output", "html", "save_text", "folder", "output_file", "predictions_output_file")
 _MODELS = ("model", "archive", "archives", "archive_file")
 _MODEL_FOLDERS = ("vocabulary", "encoder")
-_MODEL_FILES = ("config.json", "export.json", "meta.json", "*tokenizer*", "model.tar.gz")
-_MODEL_FILES += ("*.th", "*.safetensors", "*.onnx", "*.sha256")
+_MODEL_FILES = (
+    "config.json",
+    "export.json",
+    "meta.json",
+    "*tokenizer*",
+    "model.tar.gz",
+    "*.th",
+    "*.safetensors",
+    "*.onnx",
+    "*.sha256",
+)
 
 
 def _texts(value: object) -> Iterator[str]:

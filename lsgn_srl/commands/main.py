@@ -94,6 +94,16 @@ def _warning_in_one_line() -> Iterator[None]:
         yield
 
 
+def _keep_torch_from_spacy() -> None:
+    """spaCy imports torch if it can, which takes most of our start. We use only its tokenizers."""
+    if "torch" not in sys.modules:
+        sys.modules["torch"] = None  # type: ignore[assignment]
+        try:
+            import_module("thinc.compat")
+        finally:
+            del sys.modules["torch"]
+
+
 def _what_to_install(error: ModuleNotFoundError) -> str:
     package = (error.name or "").partition(".")[0]
     if package in _EXTRAS:
@@ -137,6 +147,9 @@ def _run(arguments: Sequence[str]) -> int:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    # A program that gives us arguments owns the process, and its spaCy stays as it is.
+    if arguments is None and sys.argv[1:2] in (["label"], ["extract"], ["serve"]):
+        _keep_torch_from_spacy()
     # Without the newline, Windows would add a second carriage return to each row of a CSV.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")

@@ -1,7 +1,8 @@
 """The boundary between labelling and whatever runs the model."""
 
-from collections.abc import Sequence
-from typing import Protocol
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
+from typing import Protocol, runtime_checkable
 
 from lsgn_srl.structures.example import Example
 from lsgn_srl.structures.reading import Reading
@@ -30,3 +31,13 @@ class Backend(Protocol):
 
     def label(self, examples: Sequence[Example]) -> list[Reading]:
         """One batch of sentences, none of them empty."""
+
+
+@runtime_checkable
+class SideBySide(Protocol):
+    """A backend whose batches are too small to share among threads, and run one on each."""
+
+    threads: int
+
+    def begin(self, examples: Sequence[Example], pool: Executor) -> Callable[[], list[Reading]]:
+        """Gives the network its batch. The result waits for it, and then does what `label` does."""

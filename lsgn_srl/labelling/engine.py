@@ -1,13 +1,17 @@
 """Running a backend over a stream, in batches of like length, with the order restored."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import replace
-from itertools import islice
+from functools import partial
+from itertools import chain, islice
 from typing import Any, TypeVar
 
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.labelling import stretches
-from lsgn_srl.labelling.backend import Backend
+from lsgn_srl.labelling.backend import Backend, SideBySide
 from lsgn_srl.labelling.batching import cost, group_by_length
 from lsgn_srl.labelling.memory import OutOfMemory
 from lsgn_srl.labelling.requests import Job, make_job
@@ -24,6 +28,8 @@ _PADDING_SHARE = 0.2
 _WINDOW_TOKENS = 24_000
 
 Item = TypeVar("Item")
+#: Waits for the readings of work that has been begun.
+Begun = Callable[[], list[Reading]]
 Answered = tuple[Job, list[Sentence]]
 
 
@@ -48,6 +54,7 @@ class Engine:
         reopen: Callable[[Settings], "Engine"] | None = None,
     ) -> None:
         self.backend, self._reopen = backend, reopen
+        self._side_by_side = backend if isinstance(backend, SideBySide) else None
         self.only = word_classes(settings.only, backend)
         self.settings = replace(settings, only=self.only)
         language = settings.language or backend.language
@@ -72,30 +79,56 @@ class Engine:
         is_hidden = self.settings.hide_empty and not frame.arguments
         return not is_hidden and (not self.only or frame.pos in self.only)
 
-    def _read_batch(self, batch: Sequence[Example], go_on: bool) -> list[Reading]:
+    def _finished(self, batch: Sequence[Example], finish: Begun, go_on: bool) -> list[Reading]:
         try:
-            return self.backend.label(batch)
+            return finish()
         except OutOfMemory as error:
             if not go_on:
                 raise
             if len(batch) == 1:
                 return [Reading((), fault=str(error))]
-        return [reading for example in batch for reading in self._read_batch([example], go_on)]
+        alone = (self._finished([one], partial(self.backend.label, [one]), go_on) for one in batch)
+        return [reading for [reading] in alone]
+
+    @contextmanager
+    def _pool(self) -> Iterator[Executor | None]:
+        """Its threads start with their first batch."""
+        threads = self._side_by_side.threads if self._side_by_side else 1
+        pool = ThreadPoolExecutor(threads) if threads > 1 else None
+        try:
+            yield pool
+        finally:
+            if pool is not None:
+                pool.shutdown(cancel_futures=True)
+
+    def _begin(self, examples: Sequence[Example], pool: Executor | None, go_on: bool) -> Begun:
+        cuts = [stretches.cut(example, self.backend.longest_stretch) for example in examples]
+        parts = [stretch.example for cut in cuts for stretch in cut]
+        groups, begun = list(self.batches(parts)), deque[tuple[list[Example], Begun]]()
+        for batch in ([parts[index] for index in indices] for indices in groups):
+            if pool is not None and self._side_by_side and len(groups) > 1:
+                begun.append((batch, self._side_by_side.begin(batch, pool)))
+            else:
+                begun.append((batch, partial(self.backend.label, batch)))
+
+        def finish() -> list[Reading]:
+            readings = [Reading(())] * len(parts)
+            for indices in groups:
+                found = self._finished(*begun.popleft(), go_on)
+                for index, reading in zip(indices, found, strict=True):
+                    readings[index] = reading
+            in_order = iter(readings)
+            return [stretches.join(cut, list(islice(in_order, len(cut)))) for cut in cuts]
+
+        return finish
 
     def read(self, examples: Sequence[Example], *, go_on: bool = False) -> list[Reading]:
         """All that the model says of each sentence, whatever ``hide_empty`` and ``only`` show.
 
         With ``go_on``, a sentence that runs out of memory gets a fault, and the others are read.
         """
-        cuts = [stretches.cut(example, self.backend.longest_stretch) for example in examples]
-        parts = [stretch.example for cut in cuts for stretch in cut]
-        readings = [Reading(())] * len(parts)
-        for indices in self.batches(parts):
-            batch = [parts[index] for index in indices]
-            for index, reading in zip(indices, self._read_batch(batch, go_on), strict=True):
-                readings[index] = reading
-        in_order = iter(readings)
-        return [stretches.join(cut, list(islice(in_order, len(cut)))) for cut in cuts]
+        with self._pool() as pool:
+            return self._begin(examples, pool, go_on)()
 
     def trusted(self, frames: tuple[Frame, ...], language: str) -> tuple[Frame, ...]:
         """A model for any language learns ``happened`` in English, and often errs elsewhere."""
@@ -119,23 +152,40 @@ class Engine:
     def windows(
         self, items: Iterable[Item | None], examples_of: Callable[[Item], Sequence[Sized]]
     ) -> Iterator[list[Item]]:
-        """As many items at a time as are sorted together. A ``None`` ends a window early."""
+        """As many items at a time as are sorted together.
+
+        A ``None`` ends a window early. An empty window says that no more is waiting.
+        """
         window: list[Item] = []
         room = full = max(_WINDOW_TOKENS, 4 * self.batch_tokens)
-        for item in items:
+        for item in chain(items, [None]):
             if item is not None:
                 window.append(item)
                 room -= 1 + sum(map(len, examples_of(item)))
             if item is None or room <= 0:
-                yield window
+                yield from [window, []] if item is None else [window]
                 window, room = [], full
-        yield window
+
+    def read_each(
+        self,
+        items: Iterable[Item | None],
+        examples_of: Callable[[Item], Sequence[Example]],
+        *,
+        go_on: bool = False,
+    ) -> Iterator[tuple[Item, list[Reading]]]:
+        """`read` for a stream. The network runs one window while the caller has the one before."""
+        begun: deque[tuple[list[Item], list[Sequence[Example]], Begun]] = deque()
+        with self._pool() as pool:
+            for window in self.windows(items, examples_of):
+                examples = [*map(examples_of, window)]
+                begun.append((window, examples, self._begin([*chain(*examples)], pool, go_on)))
+                if pool is None or len(begun) > 1:
+                    window, examples, finish = begun.popleft()
+                    readings = iter(finish())
+                    for item, own in zip(window, examples, strict=True):
+                        yield item, list(islice(readings, len(own)))
 
     def run(self, jobs: Iterable[Job | None]) -> Iterator[Answered]:
         """Answer jobs in order. At a ``None``, all that came before it are answered at once."""
-        for window in self.windows(jobs, lambda job: job.examples):
-            yield from self._answer(window)
-
-    def _answer(self, jobs: Sequence[Job]) -> Iterator[Answered]:
-        sentences = iter(self.label([example for job in jobs for example in job.examples]))
-        return ((job, list(islice(sentences, len(job.examples)))) for job in jobs)
+        for job, readings in self.read_each(jobs, lambda job: job.examples):
+            yield job, list(map(self.shown, job.examples, readings))

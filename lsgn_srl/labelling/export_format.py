@@ -65,7 +65,8 @@ def _graph(fields: dict[str, Any]) -> GraphSettings:
             else []
         )
         columns += [own_columns.NAMES] if fields.pop("names", False) else []
-    return GraphSettings(**fields | {"columns": tuple(columns)})
+    fields["columns"] = tuple(columns)
+    return GraphSettings(**fields)
 
 
 def read_manifest(folder: Path, shown: str) -> Manifest | None:

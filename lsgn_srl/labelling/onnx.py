@@ -1,7 +1,9 @@
 """An exported span graph on ONNX Runtime."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +15,7 @@ from lsgn_srl import bundled
 from lsgn_srl.decoding.span_graph.decoder import VECTORS, decode_graph
 from lsgn_srl.decoding.span_graph.inputs import Arrays, GraphSettings, graph_inputs, graph_overrides
 from lsgn_srl.io.errors import SrlError
+from lsgn_srl.labelling.cores import usable_cores
 from lsgn_srl.labelling.export_format import (
     PROBE_NAME,
     TOKENIZER_NAME,
@@ -68,14 +71,18 @@ class OnnxBackend:
         self.gives_claims = self._graph.gives_claims
         self.language, self.longest_stretch = manifest.language, self._graph.longest_stretch
         self.pronoun_scorer = read_pronoun_scorer(folder)
+        self.threads = settings.threads or usable_cores()
         precision = settings.precision or manifest.precisions[0]
         try:
             self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER_NAME))
-            self._session = open_session(
-                folder / graph_name(precision),
-                settings.threads,
-                unsigned_weights=precision == "int8" and _overflows(folder),
-            )
+            unsigned = precision == "int8" and _overflows(folder)
+            # One batch alone has all the threads. Of several, each has one.
+            self._sessions = {
+                threads: open_session(
+                    folder / graph_name(precision), threads, unsigned_weights=unsigned
+                )
+                for threads in {1, self.threads}
+            }
         except Exception as error:  # Neither library has a base class of its own.
             reason = " ".join(str(error).replace(f"{folder}/", "").split())[:300]
             shown = bundled.locate(settings.model)
@@ -83,8 +90,8 @@ class OnnxBackend:
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
         self._pieces = WordPieces(self._encode, manifest.pieces)
-        self._inputs = [item.name for item in self._session.get_inputs()]
-        self._outputs = [item.name for item in self._session.get_outputs()]
+        self._inputs = [item.name for item in self._sessions[1].get_inputs()]
+        self._outputs = [item.name for item in self._sessions[1].get_outputs()]
 
     def _encode(self, words: list[str]) -> list[list[int]]:
         return [self._tokenizer.encode(word, add_special_tokens=False).ids for word in words]
@@ -95,13 +102,23 @@ class OnnxBackend:
     def prepare(self, examples: Sequence[Example]) -> Arrays:
         return network_inputs(self._pieces, self._graph, examples)
 
-    def run(self, inputs: Arrays, with_vectors: bool) -> Arrays:
+    def run(self, inputs: Arrays, with_vectors: bool, threads: int = 1) -> Arrays:
         names = [name for name in self._outputs if with_vectors or name != VECTORS]
-        arrays = self._session.run(names, {name: inputs[name] for name in self._inputs})
+        arrays = self._sessions[threads].run(names, {name: inputs[name] for name in self._inputs})
         return dict(zip(names, arrays, strict=True))
 
-    def label(self, examples: Sequence[Example]) -> list[Reading]:
-        inputs = self.prepare(examples)
+    def _decoded(self, examples: Sequence[Example], outputs: Callable[[], Arrays]) -> list[Reading]:
         with room_for(examples):
-            outputs = self.run(inputs, any(example.wants_vectors for example in examples))
-        return decode_graph(self._graph, outputs, examples)
+            arrays = outputs()
+        return decode_graph(self._graph, arrays, examples)
+
+    def _job(self, examples: Sequence[Example], threads: int) -> Callable[[], Arrays]:
+        with_vectors = any(example.wants_vectors for example in examples)
+        return partial(self.run, self.prepare(examples), with_vectors, threads)
+
+    def label(self, examples: Sequence[Example]) -> list[Reading]:
+        return self._decoded(examples, self._job(examples, self.threads))
+
+    def begin(self, examples: Sequence[Example], pool: Executor) -> Callable[[], list[Reading]]:
+        """Python stays on the caller's thread, so the network's threads seldom wait for it."""
+        return partial(self._decoded, examples, pool.submit(self._job(examples, 1)).result)

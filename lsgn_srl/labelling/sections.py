@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import islice
 from typing import NamedTuple
 
 from lsgn_srl.io import limits
@@ -88,14 +87,11 @@ def read_sections(
 ) -> Iterator[tuple[Section, list[Reading]]]:
     """Many short documents share their batches."""
     found = (section for document in documents for section in split(engine, document, report))
-    for window in engine.windows(
-        found, lambda section: [one.sentence for one in section.sentences.values()]
-    ):
-        examples = [
+
+    def examples_of(section: Section) -> list[Example]:
+        return [
             Example(located.sentence, least_role_score=least_role_score, wants_vectors=True)
-            for section in window
             for located in section.sentences.values()
         ]
-        readings = iter(engine.read(examples, go_on=True))
-        for section in window:
-            yield section, list(islice(readings, len(section.sentences)))
+
+    return engine.read_each(found, examples_of, go_on=True)

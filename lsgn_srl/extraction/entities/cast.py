@@ -111,7 +111,7 @@ class Cast:
     @cached_property
     def _sentences_of(self) -> dict[tuple[object, ...], list[int]]:
         """Where each spelling of a name occurs."""
-        found = defaultdict(list)
+        found: dict[tuple[object, ...], list[int]] = defaultdict(list)
         for index, name in self._mentions():
             found[name[1:]].append(index)
         return found

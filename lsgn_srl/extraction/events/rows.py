@@ -141,7 +141,7 @@ class _SentenceRows:
         if (event := self._by_verb.get(verb)) is None:
             return encodable(self._rules.verb_lemma(self._parsed, verb))
         action = (self._lemma(event) or self._parsed.lower[verb]).replace("_", " ")
-        negation = self._rules.is_negated(self._parsed, event.frame) and self._rules.not_word
+        negation = self._rules.not_word if self._rules.is_negated(self._parsed, event.frame) else ""
         return " ".join(filter(None, (negation, action, self._others(event)[0].entity.short)))
 
     def score(self, event: Event) -> float:

@@ -5,6 +5,7 @@ import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, Optional
+from unittest.mock import patch
 
 import torch
 from allennlp.common.util import is_distributed
@@ -75,6 +76,15 @@ class EvenDataLoader(MultiProcessDataLoader):
             if batch is None:
                 return
             yield batch
+
+    def _start_instance_workers(self, queue: Any, ctx: Any) -> Any:
+        """AllenNLP makes the workers' lock in the default context, so it cannot be spawned."""
+        with patch("torch.multiprocessing.RLock", ctx.RLock):
+            return super()._start_instance_workers(queue, ctx)
+
+    def _start_batch_workers(self, queue: Any, ctx: Any) -> Any:
+        with patch("torch.multiprocessing.RLock", ctx.RLock):
+            return super()._start_batch_workers(queue, ctx)
 
     def _batch_worker(self, *arguments: Any) -> None:
         """A forked worker inherits the command's handler of SIGTERM, and would outlive it.

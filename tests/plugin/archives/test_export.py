@@ -76,7 +76,7 @@ def test_the_probe_tells_a_short_sum_from_the_exact_one(tmp_path):
 @pytest.mark.parametrize("overflows", [False, True])
 def test_weights_are_unsigned_only_where_signed_ones_overflow(overflows, monkeypatch):
     monkeypatch.setattr(onnx, "_overflows", lambda _: overflows)
-    options = lsgn_srl.load(EXPORT).engine.backend._session.get_session_options()
+    options = lsgn_srl.load(EXPORT).engine.backend._sessions[1].get_session_options()
     assert options.get_session_config_entry("session.x64quantprecision") == "01"[overflows]
 
 

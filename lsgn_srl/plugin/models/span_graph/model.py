@@ -81,8 +81,8 @@ class SpanGraph(GraphModel):
         self.encoder_columns, input_dim = slices_of(text_field_embedder, encoder_inputs)
         self._attended_columns, attended_dim = slices_of(text_field_embedder, head_inputs)
         self.beams, self.roles = beams, self.known_roles(particles=beams.particles)
-        terms = losses or [Lazy(Loss)]
-        self.losses = nn.ModuleList(x.construct(gold_predicates=gold_predicates) for x in terms)
+        terms = [x.construct(gold_predicates=gold_predicates) for x in losses or [Lazy(Loss)]]
+        self.losses = nn.ModuleList(terms)
 
         context_dim = encoded_dim(encoder, input_dim)
         mlp: Any = {"hidden_dim": hidden_dim, "mlp_depth": mlp_depth, "dropout": dropout}
@@ -97,7 +97,7 @@ class SpanGraph(GraphModel):
             features,
             context_dim=context_dim,
             score_predicates=not gold_predicates,
-            categories=max(len(loss.categories) for loss in self.losses),
+            categories=max(len(loss.categories) for loss in terms),
             **mlp,
         )
         self.senses = senses.construct(**sizes)
@@ -161,6 +161,6 @@ class SpanGraph(GraphModel):
         """Equation 4, which is the default of ``losses``, and what the other parts add."""
         scores, targets = scored.scores, scored.targets
         assert targets is not None
-        terms = [loss.loss_weight * loss(scores, targets) for loss in self.losses]
+        terms: list[Any] = [loss.loss_weight * loss(scores, targets) for loss in self.losses]
         terms += [head.loss_weight * head.loss(scores, targets) for head in self.heads]
         return sum(terms, self.proposer.loss(scores, targets) + self.senses.loss(scores, targets))
