@@ -177,3 +177,17 @@ def test_multilingual_reads_each_document_in_its_language_and_gives_no_denial_as
     english = [DENIALS["en"][0], "Prices rose.", "Omar paid.", DENIALS["en"][0]]
     assert {row["language"] for row in extractor.from_texts(english)} == {"en"}
     assert sum(f.stat().st_size for f in bundled.NAMED["multilingual"].rglob("*")) <= 20_000_000
+
+
+@pytest.mark.parametrize(
+    ("text", "verb", "expected"),
+    [
+        ("On Friday at the harbour, Lena repaired it.", "repair", "ARGM-TMP ARGM-LOC ARG0 ARG1"),
+        ("With great care, she opened the box.", "open", "ARGM-MNR ARG0 ARG1"),
+        ("They conspired to abet the thief.", "abet", "ARG0 ARG1"),
+        ("We value your opinion.", "value", "ARG0 ARG1"),
+    ],
+)
+def test_what_the_gold_corpus_shows_too_seldom(text, verb, expected):
+    [frame] = (frame for frame in lsgn_srl.load()(text)[0].frames if frame.lemma == verb)
+    assert [argument.role for argument in frame.arguments] == expected.split()
