@@ -118,6 +118,11 @@ def _named(parsed: Parsed, rules: Rules, span: Span, kind: str | None) -> Named:
             start += 1
         end = _after_letters(parsed, _trimmed(parsed, start, end, words.LETTERS), words.GENERATIONS)
         last = max(last, _after_letters(parsed, end, words.LETTERS))
+        # In "Margaret dear", the second word is no surname.
+        while kind == PERSON and parsed.words[start].istitle() and parsed.words[end - 1].islower():
+            if parsed.lower[end - 2] == "-" or not rules.is_word(parsed.lower[end - 1]):
+                break
+            end -= 1
         proper_end = _trimmed(parsed, start, end, words.GENERATIONS)
     title, gender = _title(parsed, rules, start)
     if gender:

@@ -18,6 +18,7 @@ from lsgn_srl.io.errors import SrlError
 from lsgn_srl.io.safe_text import encodable
 from lsgn_srl.structures import Argument, Frame, Span
 
+_DOER = "doer"
 _OWN_COLUMNS = frozenset([*NUMBERED, *CIRCUMSTANCES])
 _EMPTY_ROWS: dict[str, Row] = {rows: dict.fromkeys(columns) for rows, columns in COLUMNS.items()}
 
@@ -190,7 +191,21 @@ class _SentenceRows:
                 row["money"], row["currency"] = found
         return row
 
-    def argument(self, participant: Participant, shared: Row) -> Row:
+    def arguments(self, event: Event, shared: Row) -> list[Row]:
+        """A doer that only the claim gives has a row too, with the role `doer`."""
+        participants, doer = event.participants, self._doer(event)
+        if doer.column is None and doer.word is not None:
+            named = (a for f in self._sentence.frames for a in f.arguments if a.head == doer.word)
+            apart = (a.span for a in named if not a.span.covers(event.frame.predicate))
+            words = min(
+                apart, default=self._parsed.compound(doer.word), key=lambda s: s.end - s.start
+            )
+            piece = Argument(_DOER, *words, score=doer.score, head=doer.word)
+            participants = [Participant(_DOER, _DOER, [piece]), *participants]
+            shared = shared | {"subject_role": _DOER}
+        return [self._argument(one, shared) for one in participants]
+
+    def _argument(self, participant: Participant, shared: Row) -> Row:
         row, first, words = dict(shared), participant.pieces[0], extent(participant.pieces)
         row["score"], row["role"] = round(participant.score, 4), participant.role
         row["text"] = self._words(participant.pieces)
@@ -277,7 +292,7 @@ class RowMaker:
             if self.rows == "events":
                 found.append((event, making.event(event, row)))
             else:
-                made = (making.argument(one, row) for one in event.participants)
+                made = making.arguments(event, row)
                 found += ((event, one) for one in made if one["score"] >= self.min_score)
         return found
 

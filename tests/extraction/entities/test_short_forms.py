@@ -13,7 +13,7 @@ from lsgn_srl.extraction.events.rows import RowMaker
 from lsgn_srl.language.by_code import rules_for
 from lsgn_srl.language.parsed import Parsed
 from lsgn_srl.language.splitter import sentence_at
-from lsgn_srl.structures.sentence import spaced_offsets
+from lsgn_srl.structures.sentence import Name, spaced_offsets
 from lsgn_srl.structures.trees import WordTree
 from tests.support import frame
 
@@ -110,3 +110,9 @@ def test_arg1_is_the_subject_of_an_active_verb(tree, role):
     item = parsed(tree, replace(frame(2, "ARG1:0-1"), lemma="open", sense="01", pos="verb"))
     [row] = RowMaker()(Passage.alone(item, "en"))
     assert row["subject_role"] == role
+
+
+def test_a_common_word_after_a_persons_name_is_no_surname():
+    called = parsed("Ada/PROPN/0/root dear/PROPN/1/flat")
+    named = replace(called.sentence, names=(Name(0, 2, "person"),))
+    assert shorts(Parsed(named, called.tree), "Ada/PROPN/0/root") == ["Ada", "Ada"]

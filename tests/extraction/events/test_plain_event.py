@@ -247,3 +247,14 @@ def test_whoever_reports_a_deed_did_not_do_it(cells, text, action, accuser):
 def test_what_was_intended_may_have_passed(text, day):
     rows = lsgn_srl.Extractor(date_column="day")({"text": [text], "day": ["2021-03-03"]})
     assert [row["time_iso"] for row in rows.to_pylist() if row["action"] == "open"] == [day]
+
+
+def test_rows_of_arguments_have_the_doer_that_rows_of_events_have():
+    text = ["We fund life-saving research. He kept fit by swimming. Her plan was to leave."]
+    events, arguments = (
+        lsgn_srl.Extractor(rows=r).from_texts(text) for r in ("events", "arguments")
+    )
+    found = {(r["event_id"], r["short"]) for r in arguments if r["role"] == r["subject_role"]}
+    doers = [row for row in events if row["who"]]
+    assert any(row["subject_role"] is None for row in doers)
+    assert found >= {(row["event_id"], row["who"]) for row in doers}
