@@ -1,5 +1,6 @@
 """Each shipped model's recipe on the fixtures, from today's weights in place of the released."""
 
+import json
 import os
 import shutil
 
@@ -45,7 +46,10 @@ def rehearsal(cli, tmp_path, monkeypatch):
     articles = write_json_lines(tmp_path / "articles", [article])
     options = [work, "--names", NAMES, NAMES, "--claims", CLAIMS, CLAIMS]
     options += ["--coreference", chains, chains, "--actors", articles, articles]
-    options += ["--overrides", '{"data_loader.batch_sampler.max_tokens": 50}']
+    # Today's models stand in for the released ones, and an export has no head for imitation.
+    overrides = {"data_loader.batch_sampler.max_tokens": 50}
+    overrides["model.initializer.regexes.0.0"] = "^(?!imitation)"
+    options += ["--overrides", json.dumps(overrides)]
     options += ["--release", bundled.ENGLISH.parent, "--threads", 1, "--rehearse"]
     return [*map(str, options)], commands
 

@@ -75,7 +75,7 @@ def run(options: argparse.Namespace) -> None:
         systems.append(list(with_roles_renamed(predict(engine, gold), rules)))
         paths.append(options.model)
     for path, system in zip(paths[1:], systems, strict=True):
-        if clash := spelling_clash({options.gold: roles_in(gold), path: roles_in(system)}):
+        if clash := spelling_clash({"the gold data": roles_in(gold), repr(path): roles_in(system)}):
             warn(clash)
     report = analyze(gold, dict(zip(_names(paths[1:]), systems, strict=True)), seed=options.seed)
     report["skipped"] |= skipped

@@ -33,7 +33,7 @@ def _select(cells: Mapping[str, str], source: str) -> str:
 def _typed(name: str, kind: type) -> str:
     text = f"nullif({quoted(name)}::VARCHAR, '')"
     if kind is str:
-        return text
+        return f"nullif(trim(lower({text}), ' .'), '')" if name.lower() == "stance" else text
     word = f"lower(trim({text}))"
     truth = f"WHEN {word} IN {_listed(_TRUE)} THEN true WHEN {word} IN {_listed(_FALSE)} THEN false"
     if kind is bool:

@@ -37,6 +37,8 @@ def read_number(text: str, usual_mark: str | None) -> float | None:
     if (match := _matched(text)) is None:
         return None
     digits, mark = match["digits"], _shown_mark(match["digits"])
+    if mark is None and match["exponent"]:
+        mark = "," if "," in digits else "."
     if mark is None and not digits.isdecimal():
         if usual_mark is None or (usual_mark in digits and digits.endswith("0")):
             return None

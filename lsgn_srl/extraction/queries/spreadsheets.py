@@ -17,6 +17,8 @@ from lsgn_srl.io.safe_text import unguarded
 from lsgn_srl.language.english.words import BODIES, PRONOUNS
 
 _NUMERIC = {name: kind in (int, float) for name, kind in COLUMNS["events"].items()}
+# How R, pandas and spreadsheets write an empty number.
+_MISSING = ("na", "nan", "n/a", "#n/a", "null", "none", "-")
 _WORD = re.compile(r"\w+")
 # A pivot table can have a column `predicate` or `action` too, but not these together.
 _HEADERS = (
@@ -84,6 +86,8 @@ def with_plain_numbers(rows: SavedRows) -> SavedRows:
             if (cell := row.get(name, "").strip()) and not cell.isdecimal():
                 if (number := read_number(cell, mark)) is not None:
                     row[name] = repr(number)
+                elif cell.lower() in _MISSING:
+                    row[name] = ""
                 elif name.lower() != "happened":  # That may be a person's TRUE or FALSE.
                     fault = (
                         f"{name} is {cell!r}, which is not surely one number; write it as 1234.5"

@@ -103,6 +103,8 @@ def test_every_number_opens_as_many_sentences(opened, view):
 
 def test_a_sentence_is_marked_and_placed_and_stays_text(opened):
     page = opened()
+    for party in "who", "whom":
+        tick(page, party, "Lena")
     page.click("#view .number >> nth=0")
     card = page.locator(".card").first
     expect(card.locator("mark")).to_have_text(["Ida", "cut", "tax"])

@@ -60,7 +60,14 @@ def test_a_number_in_any_style_is_right_or_refused(cents, marks, places, knows_t
 
 @pytest.mark.parametrize(
     ("cell", "value"),
-    [("250,000", 250_000), ("1,500.00", 1500), ("$1,500.00", 1500), ("1.125", 1.125)],
+    [
+        ("250,000", 250_000),
+        ("1,500.00", 1500),
+        ("$1,500.00", 1500),
+        ("1.125", 1.125),
+        ("1.500E+03", 1500),
+        ("NA", None),
+    ],
 )
 def test_money_that_was_saved_again(cell, value):
     assert found(table(score=["0.98"], money=[cell]), "money") == [value]
@@ -97,7 +104,7 @@ def test_what_cannot_be_compared_is_refused(cell, where):
 
 
 def test_an_edited_stance_and_a_header_in_capitals():
-    path = Path(table(negated=[True], happened=[0.01]))
+    path = Path(table(stance=["Happened."], negated=[True], happened=[0.01]))
     [expected] = lsgn_srl.count(path)
     header, _, rest = path.read_text().partition("\n")
     path.write_text(f"{header.upper()}\n{rest}")
