@@ -7,6 +7,7 @@ does the same work on any scores, so weights do not change its time.
 import argparse
 import math
 from collections.abc import Callable, Sequence
+from importlib.util import find_spec
 
 import torch
 from allennlp.data import Vocabulary
@@ -17,6 +18,7 @@ from more_itertools import chunked
 import lsgn_srl
 from lsgn_srl import formats
 from lsgn_srl.formats.json_values import dump_line
+from lsgn_srl.io.errors import SrlError
 from lsgn_srl.language.spelling import normalize
 from lsgn_srl.structures import bio
 
@@ -24,6 +26,7 @@ Words = Sequence[Sequence[str]]
 Side = Callable[[Words], int]
 
 _ENCODERS = {"lstm": "lsgn_alternating_highway_lstm", "alternating_lstm": "alternating_lstm"}
+_SPACY_MODEL = "en_core_web_sm"
 _BERT = "google-bert/bert-base-uncased"
 TRAINING_SIDES = tuple(_ENCODERS)
 PEERS = ("srl", "srl_bert")
@@ -74,6 +77,8 @@ def _ours(model: str, options: argparse.Namespace) -> Side:
 
 
 def _theirs(name: str, options: argparse.Namespace, corpus: Words) -> Side:
+    if find_spec(_SPACY_MODEL) is None:  # AllenNLP would download it, unasked.
+        raise SrlError(f"{name} needs spaCy's {_SPACY_MODEL}; install it first")
     from allennlp_models import structured_prediction as stock
 
     vocab = Vocabulary(tokens_to_add={"tokens": sorted({w for words in corpus for w in words})})

@@ -1,7 +1,8 @@
 """The time of a training step, for several checkouts in turn, each with its own configs.
 
 TAUGHT is a folder of `lsgn-srl teach`. Each turn is a new process on one thread, whose second epoch
-is timed. The word vectors are random, since their values do not change the time.
+is timed, so that all sides see the same sentences; keep the corpus small. The word vectors are
+random, since their values do not change the time.
 """
 
 import argparse
@@ -30,7 +31,8 @@ def timed(trainer, epoch):
     started = time.process_time()
     metrics = train_epoch(trainer, epoch)
     if epoch:
-        print("seconds", time.process_time() - started, file=sys.__stdout__, flush=True)
+        steps = trainer._batches_in_epoch_completed
+        print("seconds", (time.process_time() - started) / steps, file=sys.__stdout__, flush=True)
         sys.exit()
     return metrics
 
@@ -39,8 +41,8 @@ main(sys.argv[1:])
 """
 
 
-def _seconds(checkout: str, config: str, steps: int, folder: Path, paths: dict[str, str]) -> float:
-    overrides = {"data_loader.batches_per_epoch": steps, "validation_data_path": None}
+def _seconds(checkout: str, config: str, folder: Path, paths: dict[str, str]) -> float:
+    overrides = {"data_loader.batches_per_epoch": None, "validation_data_path": None}
     arguments = ["train", f"training_configs/span_graph/{config}.jsonnet", "--force"]
     arguments += "-s", str(folder / "run"), "-o", json.dumps(overrides | _CONFIGS[config])
     printed = subprocess.run(
@@ -52,7 +54,7 @@ def _seconds(checkout: str, config: str, steps: int, folder: Path, paths: dict[s
     )
     if "seconds " not in printed.stdout:
         sys.exit(printed.stderr)
-    return float(printed.stdout.rpartition("seconds ")[2].split()[0]) / steps
+    return float(printed.stdout.rpartition("seconds ")[2].split()[0])
 
 
 def main() -> None:
@@ -60,7 +62,6 @@ def main() -> None:
     parser.add_argument("corpus", type=os.path.abspath)
     parser.add_argument("taught", metavar="TAUGHT", type=os.path.abspath)
     parser.add_argument("checkouts", nargs="+")
-    parser.add_argument("--steps", type=int, default=8)
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
     times = defaultdict(list)
@@ -75,7 +76,7 @@ def main() -> None:
         for _ in range(options.rounds):
             for config in _CONFIGS:
                 for checkout in options.checkouts:
-                    step = _seconds(checkout, config, options.steps, Path(scratch), paths)
+                    step = _seconds(checkout, config, Path(scratch), paths)
                     times[config, checkout].append(step)
     for (config, checkout), turns in times.items():
         each = ", ".join(f"{turn:.3f}" for turn in turns)

@@ -135,9 +135,9 @@ def _pair_features(table: Mapping[str, Numbers], pronouns: Numbers, candidates: 
         + 6 * (own["subject"] + 2 * other["subject"]),
         4 * agreeing // total.clip(min=1) + 5 * numpy.searchsorted([1, 3, 8], total),
     )
-    return numpy.stack(numpy.broadcast_arrays(*columns), 2) + PAIR_VALUES * numpy.arange(
-        PAIR_FEATURES
-    )
+    features = numpy.stack(numpy.broadcast_arrays(*columns), 2)
+    features += PAIR_VALUES * numpy.arange(PAIR_FEATURES)
+    return features
 
 
 def _class_of(actor: Actor | None) -> int:
@@ -173,7 +173,8 @@ def _actor_inputs(
         features[row, :, 1] = (own > 0) * (numpy.searchsorted(_COUNTS, counts[own]) + 7 * rank + 1)
         features[row, :, 2] = is_latest * (is_latest.cumsum().clip(max=7) + 8 * kinds[pronoun])
         features[row, :, 3] = suits[own] * (min(len(by_count), 7) + 8 * kinds[pronoun])
-    return candidates, features + PAIR_VALUES * numpy.arange(ACTOR_FEATURES)
+    features += PAIR_VALUES * numpy.arange(ACTOR_FEATURES)
+    return candidates, features
 
 
 def actors_of(cast: Cast, mentions: Sequence[Mention]) -> list[Actor | None]:
@@ -197,7 +198,7 @@ def scorer_inputs(
         "subject": [parsed.relations[word] == "nsubj" for parsed, word in places],
         "quoted": [parsed.quotation(word) is not None for parsed, word in places],
     }
-    table = {name: numpy.array(column, dtype=numpy.int64) for name, column in columns.items()}
+    table = {name: numpy.array(column, dtype=numpy.int32) for name, column in columns.items()}
     [pronouns] = (table["kind"] < _KINDS.index("PROPN")).nonzero()
     near = (pronouns[:, None] - 1 - numpy.arange(REACH)).clip(min=-1)
     candidates, actor_features = _actor_inputs(actors, table["kind"], pronouns, near)
