@@ -15,6 +15,7 @@ from lsgn_srl.io.files import STANDARD_STREAM
 
 #: The arguments that name what a command writes.
 OUTPUTS = ("output", "html", "save_text", "folder", "output_file", "predictions_output_file")
+_FORMATS = ("to", "kind", "source_format", "rows")
 _MODELS = ("model", "archive", "archives", "archive_file")
 _MODEL_FOLDERS = ("vocabulary", "encoder")
 _MODEL_FILES = (
@@ -45,7 +46,9 @@ def _is_a_models(file: Path) -> bool:
 
 def check_outputs(options: argparse.Namespace) -> None:
     given = {name: list(_texts(value)) for name, value in vars(options).items()}
-    inputs = [path for name, paths in given.items() if name not in OUTPUTS for path in paths]
+    inputs = [
+        path for name, paths in given.items() if name not in OUTPUTS + _FORMATS for path in paths
+    ]
     inputs += (locate(model) for name in _MODELS for model in given.get(name, ()))
     for target in (path for name in OUTPUTS for path in given.get(name, ())):
         if target == STANDARD_STREAM or not outputs.would_replace(target):

@@ -79,7 +79,10 @@ def test_in_a_list_an_error_takes_its_place(client):
 
 def test_concurrent_clients_get_their_own_answers(client):
     def words(number):
-        return client.post("/label", json={"sentence": f"Lena sold {number}"}).json()["words"][2]
+        # A shared client closes spare connections that another of its threads has just taken.
+        url, request = client.base_url.join("/label"), {"sentence": f"Lena sold {number}"}
+        reply = httpx.post(url, json=request, timeout=120, trust_env=False, verify=False)
+        return reply.json()["words"][2]
 
     with ThreadPoolExecutor(32) as pool:
         assert list(pool.map(words, range(200))) == list(map(str, range(200)))

@@ -97,7 +97,7 @@ def test_a_correction_by_keyboard_survives_a_reload_and_is_learned(page, cli, tm
     page.wait_for_selector("text=2 sentences, 1 event")
     page.click("text=2 corrections")
     (tmp_path / "c.jsonl").write_bytes(downloaded(page, "#save-corrections").read_bytes())
-    options = ["--model", EXPORT_2, "--learning-rate", 0.03, "--epochs", 120]
+    options = ["--model", EXPORT_2, "--learning-rate", 0.03]
     assert "learned 2 of 2" in cli("finetune", tmp_path / "c.jsonl", tmp_path / "run", *options).err
     found = lsgn_srl.Extractor(tmp_path / "run").from_texts([f"{TEXT} Whoever else left."])
     assert [row["ARG1"] for row in found] == ["boat"]

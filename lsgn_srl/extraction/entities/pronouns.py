@@ -51,7 +51,7 @@ _SUITS = numpy.array(
     bool,
 )
 
-Numbers = NDArray[numpy.int64]
+Numbers = NDArray[numpy.integer[Any]]
 
 
 class Antecedent(NamedTuple):

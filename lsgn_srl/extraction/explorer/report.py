@@ -78,7 +78,9 @@ def _columns(
     """A column is its distinct cells, and each row's place among them."""
     details = {name: tables.text(name) for name in (*shown, *_MARKED) if name not in keys}
     details["sentence"] = "sentence" if "sentence" in tables.columns else "NULL"
-    details |= {name: f"{details[name]}::INT" for name in ("predicate_start", "predicate_end")}
+    details |= {
+        name: f"{details[name]}::INT" for name in _MARKED if name.endswith(("_start", "_end"))
+    }
     names = [*keys, "\0weight", *details]
     known: dict[str, dict[Any, int]] = {name: {} for name in (*keys, *shown)}
     codes: dict[str, list[int]] = {name: [] for name in known}

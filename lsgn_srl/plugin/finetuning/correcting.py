@@ -114,7 +114,9 @@ def _train(
     optimizer = torch.optim.Adam(groups, rate)
     engine, wanted = engine_of(loaded), sum(len(item.given) for item in wrong)
     epochs_learned = 0
-    for _ in trange(recipe.epochs or _EPOCHS, unit=" epochs", leave=False, disable=None):
+    for epoch in trange(
+        epochs := recipe.epochs or _EPOCHS, unit=" epochs", leave=False, disable=None
+    ):
         trainer = GradientDescentTrainer(
             model,
             optimizer,
@@ -127,7 +129,10 @@ def _train(
         with redirect_stderr(io.StringIO()):  # It would draw a bar of its own for every epoch.
             trainer.train()
         model.eval()
-        epochs_learned = epochs_learned + 1 if _learned(engine, wrong) == wanted else 0
+        learned = _learned(engine, wrong)
+        if 2 * epoch >= epochs and 2 * learned <= wanted:
+            holding.ease()
+        epochs_learned = epochs_learned + 1 if learned == wanted else 0
         if epochs_learned > _EXTRA_EPOCHS:
             break
     if not obstacle(loaded) and any(name.endswith(RANGE) for name in model.state_dict()):

@@ -95,6 +95,10 @@ class Holding:
             if len(word) >= _SHORTEST_SWAPPED:
                 self._by_ending[word[-2:]].append(word)
 
+    def ease(self) -> None:
+        """For a small model, which has no room both to learn and to stay as it was."""
+        self.strength /= 2
+
     def _drawn(self, chance: random.Random) -> list[Example]:
         def varied(word: str) -> str:
             others = self._by_ending.get(word[-2:]) if len(word) >= _SHORTEST_SWAPPED else None

@@ -95,7 +95,13 @@ class _Holder(TrainerCallback):
 
     def __init__(self, folder: Path, holding: Holding) -> None:
         super().__init__(str(folder))
-        self._holding = holding
+        self._holding, self._first_loss = holding, math.inf
+
+    def on_epoch(self, trainer: Any, metrics: dict[str, Any], epoch: int, **_: Any) -> None:
+        if math.isinf(self._first_loss):
+            self._first_loss = metrics["training_loss"]
+        if 3 * epoch >= trainer._num_epochs and 3 * metrics["training_loss"] > self._first_loss:
+            self._holding.ease()
 
     def on_backward(self, trainer: Any, *_: Any, **__: Any) -> bool:
         self._holding.loss(trainer.model).backward()

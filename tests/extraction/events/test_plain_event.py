@@ -250,7 +250,7 @@ def test_what_was_intended_may_have_passed(text, day):
 
 
 def test_rows_of_arguments_have_the_doer_that_rows_of_events_have():
-    text = ["We fund life-saving research. He kept fit by swimming. Her plan was to leave."]
+    text = ["Police charged John Smith with murdering his wife. He was fined after speeding."]
     events, arguments = (
         lsgn_srl.Extractor(rows=r).from_texts(text) for r in ("events", "arguments")
     )

@@ -162,3 +162,16 @@ def test_counts_grow_and_keep_keys_beyond_32_bits(opened):
     best, size, size_with = opened().evaluate(script, [float(key) for key in keys])
     assert [tuple(pair) for pair in best] == expected[:20]
     assert (size, size_with) == (len(expected), len(set(keys)))
+
+
+def test_marks_follow_the_offsets_of_extract(browser, cli, tmp_path):
+    (tmp_path / "a.txt").write_text("Then he lashes the other boat.")
+    cli("extract", tmp_path / "a.txt", "-o", tmp_path / "a.csv")
+    cli("count", tmp_path / "a.csv", "-o", tmp_path / "a.html")
+    with browser.new_page() as page:
+        page.goto((tmp_path / "a.html").as_uri())
+        page.click("#view .number >> nth=0")
+        expect(page.locator(".card mark")).to_have_text(["he", "lashes", "the other boat"])
+        page.add_init_script("delete Map.groupBy")
+        page.reload()
+        expect(page.locator("#explorer")).to_contain_text("too old")

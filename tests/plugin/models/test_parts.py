@@ -124,12 +124,12 @@ def test_the_semi_markov_loss_against_enumeration(nested):
 
 
 @pytest.mark.parametrize(
-    "part", [{"pairs": {"type": "biaffine"}}, {"losses": [{"type": "semi_markov"}]}]
+    "part",
+    [{"pairs": {"type": "biaffine"}}, {"losses": [{"type": "semi_markov"}, {"type": "unary"}]}],
 )
 def test_the_new_parts_learn(part, tmp_path):
     config = tiny.read_config("span_graph/tiny")
     config["model"] |= part
-    config["trainer"]["num_epochs"] = 80
     tiny.train(config, tmp_path)
     metrics = json.loads((tmp_path / "metrics.json").read_text())
     assert metrics["best_validation_f1-measure-overall"] > 0.8

@@ -163,4 +163,5 @@ class SpanGraph(GraphModel):
         assert targets is not None
         terms: list[Any] = [loss.loss_weight * loss(scores, targets) for loss in self.losses]
         terms += [head.loss_weight * head.loss(scores, targets) for head in self.heads]
-        return sum(terms, self.proposer.loss(scores, targets) + self.senses.loss(scores, targets))
+        terms += self.proposer.loss(scores, targets), self.senses.loss(scores, targets)
+        return sum(terms[1:], terms[0])
