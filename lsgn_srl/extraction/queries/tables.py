@@ -96,13 +96,16 @@ class SavedTables:
         )
 
     def mapped(self, cell: str, values: Mapping[str, Any], otherwise: str) -> str:
-        """SQL that looks a text up. A join would lose the order, and a map is slow."""
+        """SQL that looks a text up. A join would lose the order, and DuckDB's maps are slow."""
         if not values:
             return otherwise
-        keys, found = self.bound(list(values)), self.bound(list(values.values()))
-        self.fetch(f"CREATE TYPE keys{self._bound} AS ENUM (SELECT unnest({keys}))")
-        place = f"enum_code(TRY_CAST({cell} AS keys{self._bound}))::BIGINT + 1"
-        return f"coalesce({found}[{place}], {otherwise})"
+        self._bound += 1
+        name = f"mapped{self._bound}"
+        kind = "VARCHAR" if isinstance(next(iter(values.values())), str) else "DOUBLE"
+        self._connection.create_function(
+            name, lambda text: values.get(text), ["VARCHAR"], kind, null_handling="special"
+        )
+        return f"coalesce({name}({cell}), {otherwise})"
 
     def number(self, name: str) -> str:
         """A column as numbers, with null for what is not surely one."""
