@@ -1,4 +1,4 @@
-"""The steps that the recipes share. Each is skipped once its file or folder is whole."""
+"""The steps that the recipes of the bundled models share."""
 
 import argparse
 import json
@@ -21,13 +21,13 @@ from lsgn_srl.labelling.export_format import PRONOUNS_NAME
 from recipes import pronouns
 from recipes.copies import write_copies
 from recipes.implicatives import write_implicatives
+from recipes.work import Work
 
 #: The commit whose models are the start of today's.
 RELEASE = "9aa6c53"
 _CONFIGS = Path(__file__).with_name("configs")
 _CLONE = Path(__file__).parents[1]
 _IMPLICATIVES, _COPIES = 2_000, 6_000
-_REHEARSED_LINES = 20
 
 
 def _unpack(archive: Path, folder: Path) -> None:
@@ -94,29 +94,10 @@ def parser_of(description: str | None) -> argparse.ArgumentParser:
     return parser
 
 
-class Recipe:
+class Recipe(Work):
     def __init__(self, options: argparse.Namespace) -> None:
+        super().__init__(options.work, options.threads, options.rehearse)
         self.options = options
-        self.work: Path = self.options.work.resolve()
-        self.work.mkdir(parents=True, exist_ok=True)
-
-    def made(self, name: str, make: Callable[[Path], object]) -> Path:
-        if not (path := self.work / name).exists():
-            print(f"making {path}", flush=True)
-            make(path)
-        return path
-
-    def run(self, *arguments: object, **settings: object) -> None:
-        """A command of its own process, which gives its memory back."""
-        settings.setdefault("OMP_NUM_THREADS", self.options.threads)
-        subprocess.run(
-            [sys.executable, "-m", "lsgn_srl", *map(str, arguments)],
-            env=os.environ | {name: str(value) for name, value in settings.items()},
-            check=True,
-        )
-
-    def count(self, lines: int) -> int:
-        return _REHEARSED_LINES if self.options.rehearse else lines
 
     def corpus(self) -> Path:
         sources = {name: getattr(self.options, name) for name in ("propbank", "ud", "ratings")}
@@ -131,10 +112,6 @@ class Recipe:
     def start(self, model: str) -> Path:
         """A released model's whole weights and vocabulary."""
         return self.unpacked(self.packed("start", "bundle", released(model, self.options)), "start")
-
-    def packed(self, name: str, *command: object) -> Path:
-        """What `lsgn-srl bundle` or `lsgn-srl export` writes."""
-        return self.made(f"{name}.tar.gz", lambda path: self.run(*command, "-o", path))
 
     def side_by_side(self, step: Callable[[Any], Path], items: Iterable[Any]) -> list[Path]:
         """On a GPU, several processes keep it busy. On a CPU they take turns."""
@@ -151,21 +128,6 @@ class Recipe:
     def copies(self) -> Path:
         gold, count = formats.read(self.corpus() / "train.gold_conll"), self.count(_COPIES)
         return self.made("copies.jsonl", lambda path: write_copies(list(gold), count, path))
-
-    def _train(
-        self, name: str, config: Path, overrides: Mapping[str, Any], **settings: object
-    ) -> Path:
-        def make(archive: Path) -> None:
-            mode = "--recover" if any(archive.parent.glob("training_state_*")) else "--force"
-            short = {"trainer.num_epochs": 1, "data_loader.batches_per_epoch": 2}
-            changes = json.dumps({**overrides, **(short if self.options.rehearse else {})})
-            flags = "-s", archive.parent, mode, "-o", changes, "--file-friendly-logging"
-            self.run("train", config, *flags, **settings)
-            (archive.parent / "finished").touch()
-
-        # A run that is interrupted leaves an archive too.
-        finished = self.made(f"{name}/finished", lambda p: make(p.with_name("model.tar.gz")))
-        return finished.with_name("model.tar.gz")
 
     def trained(self, config: str, runs: int, **settings: object) -> Path:
         """The mean of the weights of runs that start alike, and see the data in other orders."""
@@ -184,7 +146,7 @@ class Recipe:
 
         def train(run: int) -> Path:
             path, overrides = _CONFIGS / f"{config}.jsonnet", self.options.overrides
-            return self._train(f"run_{run}", path, overrides, SRL_RUN=run, **settings)
+            return self.train(f"run_{run}", path, overrides, SRL_RUN=run, **settings)
 
         def make(mean: Path) -> None:
             _write_mean(self.side_by_side(train, range(1 if self.options.rehearse else runs)), mean)
@@ -227,7 +189,7 @@ class Recipe:
             for documents, folder in zip(splits, (train, dev), strict=True):
                 pronouns.write_mentions(engine, documents, folder)
         config = bundled.CONFIGS / "pronouns/english.jsonnet"
-        archive = self._train(
+        archive = self.train(
             "pronouns_run", config, {}, SRL_TRAIN=train, SRL_DEV=dev, SRL_VECTOR_DIM=vector_dim
         )
         return self.made(PRONOUNS_NAME, lambda path: pronouns.export(archive, dev, path))

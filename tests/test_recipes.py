@@ -32,7 +32,7 @@ def rehearsal(cli, tmp_path, monkeypatch):
     document = {"sentences": sentences, "clusters": [[[0, 1], [5, 6]]]}
     chains = write_json_lines(tmp_path / "chains", [document] * 2)
 
-    def run(command, env, check):
+    def run(command, env, **_):
         commands.append(command[3])
         if commands.count("export") == 1 and commands[-1] == "export":
             raise Killed

@@ -20,13 +20,17 @@ def violations(sentences: Iterable[Sentence]) -> dict[str, int]:
     return totals
 
 
-def constituent_agreement(pairs: Pairs) -> float:
-    """The share of predicted spans that are constituents, in the gold sentences with a tree."""
-    agreeing = [
+def are_constituents(pairs: Pairs) -> list[bool]:
+    """Whether each predicted span is a constituent, in the gold sentences that have a tree."""
+    return [
         argument.span in tree
         for gold, predicted in pairs
         if predicted.frames and (tree := constituents(gold))
         for frame in predicted.frames
         for argument in frame.arguments
     ]
+
+
+def constituent_agreement(pairs: Pairs) -> float:
+    agreeing = are_constituents(pairs)
     return ratio(sum(agreeing), len(agreeing))

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from lsgn_srl import formats
 from lsgn_srl.commands.options import add_from, positive, read_corpus
-from lsgn_srl.formats.corpus import source_files
+from lsgn_srl.formats.corpus import is_conll2005, source_files
 from lsgn_srl.formats.folds import assign_folds
 from lsgn_srl.io.errors import SrlError
 
@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--folds", type=positive, default=5, help="default: 5")
     parser.add_argument("--seed", type=int, default=0, help="default: 0")
     parser.add_argument(
-        "--to", choices=formats.FORMATS, default="conll2012", help="default: conll2012"
+        "--to", choices=formats.FORMATS, help="default: conll2005 for such a corpus, else conll2012"
     )
     add_from(parser)
 
@@ -43,8 +43,12 @@ def _check_folder(options: argparse.Namespace) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    _check_folder(options)
     sentences = list(read_corpus(options.input, options))
+    if options.to is None:  # The configs for CoNLL-2005 read no other format.
+        given = options.source_format
+        is_2005 = given == "conll2005" if given else is_conll2005(options.input, options.encoding)
+        options.to = "conll2005" if is_2005 else "conll2012"
+    _check_folder(options)
     folds = assign_folds(sentences, options.folds, seed=options.seed)
     inputs = source_files(options.input)
     for fold in range(options.folds):

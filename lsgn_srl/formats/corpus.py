@@ -96,6 +96,14 @@ def _read_file(
         yield from parse(chain(sample, lines), found, on_error)
 
 
+def is_conll2005(path: PathLike, encoding: str) -> bool:
+    """Whether the first file of a corpus is in that format."""
+    first = corpus_files(path)[0]
+    lines = dropwhile(lambda line: not line.text.strip(), files.read_lines(first, encoding))
+    has_layers = "words" in conll2005.sibling_layers(first)
+    return has_layers or first.is_file() and detect([*islice(lines, SAMPLE_LINES)]) == "conll2005"
+
+
 def _check_format(format: str, known: tuple[str, ...]) -> None:
     if format not in known:
         raise SrlError(f"unknown format {format!r}; choose from {', '.join(known)}")

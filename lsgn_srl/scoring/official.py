@@ -94,11 +94,13 @@ class Scores:
     #: Rolesets, where both sides name one.
     senses: Counts = Counts()
     complete_predicates: int = 0
+    complete_sentences: int = 0
     sentences: int = 0
 
     def add(self, gold: Sequence[Frame], predicted: Sequence[Frame]) -> None:
         """Count the frames of one sentence."""
         self.sentences += 1
+        is_complete = True
         for one, two in paired_frames(gold, predicted):
             verdicts = judge(one, two)
             for argument, verdict in verdicts:
@@ -106,10 +108,13 @@ class Scores:
             self.predicates += detection(one, two)
             if one and one.arguments:
                 self.predicates_with_arguments += detection(one, two)
-            if one and all(verdict is CORRECT for _, verdict in verdicts):
+            if not all(verdict is CORRECT for _, verdict in verdicts):
+                is_complete = False
+            elif one:
                 self.complete_predicates += 1
             if one and two and one.roleset and two.roleset:
                 self.senses += CORRECT if one.roleset == two.roleset else MISSED
+        self.complete_sentences += is_complete
 
     def merge(self, other: "Scores") -> None:
         for role, counts in other.labels.items():
@@ -142,6 +147,7 @@ class Scores:
             "predicates": self.predicates.to_json(),
             "predicates_with_arguments_recall": self.predicates_with_arguments.recall,
             "complete_predicates": self.complete,
+            "complete_sentences": ratio(self.complete_sentences, self.sentences),
             "sense_accuracy": self.senses.recall if self.senses != Counts() else None,
             "sentences": self.sentences,
         }

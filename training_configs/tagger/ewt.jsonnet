@@ -1,4 +1,4 @@
-// The tagger on the open corpus, for two CPU cores.
+// The paper's tagger, with half of its layers at half the width, on the open corpus and a CPU.
 local small = import '../lib/small_corpus.libsonnet';
 
 small.base {
@@ -8,6 +8,7 @@ small.base {
     indicator_dim: 50,
     indicator_std: 1,
     lexical_dropout: 0.1,
+    decoding: { method: 'viterbi', anchor_verb: false },
     encoder: {
       type: 'lsgn_alternating_highway_lstm',
       input_size: 450 + 50,
@@ -17,5 +18,5 @@ small.base {
     },
   },
   data_loader+: { batch_sampler+: { max_tokens: 1200 } },
-  trainer+: { num_epochs: 8 },
+  trainer+: { num_epochs: 12 },
 }

@@ -6,7 +6,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from lsgn_srl.analysis.drawing.layout import SentenceView
 from lsgn_srl.analysis.drawing.model_tables import report_tables
-from lsgn_srl.analysis.drawing.tables import examples, words
+from lsgn_srl.analysis.drawing.tables import Table, examples, words
 from lsgn_srl.analysis.report import Analysis
 from lsgn_srl.io.safe_text import visible
 
@@ -34,10 +34,11 @@ def frames_fragment(sentences: Iterable[SentenceView]) -> str:
     return _TEMPLATES.get_template("fragment.html").render(sentences=sentences)
 
 
+def tables_page(tables: Iterable[Table], title: str, **further: object) -> Iterator[str]:
+    parts = {"examples": {}, "skipped": {}, **further}
+    return _TEMPLATES.get_template("report.html").generate(title=title, tables=tables, **parts)
+
+
 def report_page(report: Analysis, title: str) -> Iterator[str]:
-    return _TEMPLATES.get_template("report.html").generate(
-        title=title,
-        tables=report_tables(report),
-        examples=examples(report),
-        skipped={words(key): reason for key, reason in report["skipped"].items()},
-    )
+    skipped = {words(key): reason for key, reason in report["skipped"].items()}
+    return tables_page(report_tables(report), title, examples=examples(report), skipped=skipped)

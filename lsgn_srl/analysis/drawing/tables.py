@@ -125,6 +125,7 @@ def _consistency(report: Analysis) -> Table:
         for name, part in [("Gold", report["gold"]), *report["systems"].items()]
     ]
     note = "U: repeated core roles. C: C-X with no X before it. R: R-X with no X."
+    note += " Constituents are those of the corpus's trees, which in CoNLL-2005 are a parser's."
     columns = ["System", "U", "C", "R", "Constituents, %"]
     return Table("Violations and agreement with syntax", columns, rows, note)
 

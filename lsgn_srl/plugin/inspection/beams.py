@@ -23,35 +23,45 @@ def _spans(spans: Any, row: int) -> list[Span]:
     return list(map(Span, spans.first[row].tolist(), (spans.last[row] + 1).tolist()))
 
 
-def beam_recall(engine: Engine, gold: Sequence[Sentence]) -> dict[str, dict[float, float]]:
-    """For each beam size a word: the share of gold spans, and of predicates with arguments, kept.
-
-    The sizes are the paper's, max(1, floor(size * words)), without a model's extra slots.
-    """
-    ranks: dict[str, list[tuple[float, int]]] = {"predicates": [], "arguments": []}
+def gold_ranks(engine: Engine, gold: Sequence[Sentence]) -> dict[str, list[list[float]]]:
+    """For each sentence, the ranks of its gold spans and of its predicates that have arguments."""
+    ranks: dict[str, list[list[float]]] = {
+        name: [[] for _ in gold] for name in ("predicates", "arguments")
+    }
     examples = [Example(sentence) for sentence in gold]
     for indices in engine.batches(examples):
         scored = torch_of(engine).score([examples[index] for index in indices]).scores
-        for row, sentence in enumerate(gold[index] for index in indices):
+        for row, index in enumerate(indices):
+            sentence = gold[index]
             ends, mask, span_scores, _ = scored.candidates
             scores = span_scores[row, :, 0].masked_fill(~mask[row], -inf)
             order = scores.argsort(descending=True)[: int(mask[row].sum())].tolist()
             scored_spans = _spans(ends, row)
-            spans = {scored_spans[index]: rank for rank, index in enumerate(order)}
+            spans = {scored_spans[place]: rank for rank, place in enumerate(order)}
             words = scored.predicate_scores[row, : len(sentence)].argsort(descending=True).tolist()
             wanted = {argument.span for frame in sentence.frames for argument in frame.arguments}
-            ranks["arguments"] += [(spans.get(s, inf), len(sentence)) for s in wanted]
-            ranks["predicates"] += [
-                (words.index(predicate), len(sentence)) for predicate in _with_arguments(sentence)
-            ]
+            ranks["arguments"][index] = [spans.get(span, inf) for span in wanted]
+            ranks["predicates"][index] = [*map(words.index, _with_arguments(sentence))]
     if torch_of(engine).model.needs_predicates:
         del ranks["predicates"]
+    return ranks
+
+
+def kept_in_beam(ranks: Sequence[float], per_word: float, length: int) -> int:
+    """The beam has the paper's size, without a model's extra slots."""
+    return sum(rank < max(1, int(per_word * length)) for rank in ranks)
+
+
+def beam_recall(engine: Engine, gold: Sequence[Sentence]) -> dict[str, dict[float, float]]:
+    """The share of gold spans and predicates that a beam of each size keeps."""
+
+    def recall(ranks: Sequence[Sequence[float]], size: float) -> float:
+        kept = (kept_in_beam(own, size, len(s)) for own, s in zip(ranks, gold, strict=True))
+        return ratio(sum(kept), sum(map(len, ranks)))
+
     return {
-        name: {
-            size: ratio(sum(rank < max(1, int(size * n)) for rank, n in found), len(found))
-            for size in _PER_WORD
-        }
-        for name, found in ranks.items()
+        name: {size: recall(ranks, size) for size in _PER_WORD}
+        for name, ranks in gold_ranks(engine, gold).items()
     }
 
 

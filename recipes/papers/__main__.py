@@ -1,0 +1,5 @@
+import sys
+
+from recipes.papers.command import main
+
+sys.exit(main())
