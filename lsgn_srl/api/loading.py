@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from lsgn_srl.io.files import PathLike
-from lsgn_srl.labelling.settings import Settings
+from lsgn_srl.labelling.settings import PROPBANK, Settings
 
 if TYPE_CHECKING:
     from lsgn_srl.api.labeller import Labeller
@@ -22,6 +22,7 @@ def load(
     backend: str | None = None,
     threads: int | None = None,
     batch_tokens: int | None = None,
+    conventions: str = PROPBANK,
 ) -> "Labeller":
     """Load a model to label text with. An archive can run code: load only those you trust.
 
@@ -38,9 +39,22 @@ def load(
         backend: ``"onnx"`` or ``"torch"``; by default the first where it can run the model.
         threads: CPU threads. With torch this holds for the whole process.
         batch_tokens: The size of a batch. Lower it if memory runs out.
+        conventions: ``"propbank"``, or ``"ontonotes"`` for frames as allennlp-models gives them.
     """
     from lsgn_srl.api.labeller import Labeller
     from lsgn_srl.api.opening import open_engine
 
-    labelling = language, hide_empty, only, backend, threads, batch_tokens
-    return Labeller(open_engine(Settings(archive, device, precision, encoder, *labelling)))
+    settings = Settings(
+        model=archive,
+        device=device,
+        precision=precision,
+        encoder=encoder,
+        language=language,
+        hide_empty=hide_empty,
+        only=only,
+        backend=backend,
+        threads=threads,
+        batch_tokens=batch_tokens,
+        conventions=conventions,
+    )
+    return Labeller(open_engine(settings))

@@ -24,6 +24,7 @@ from lsgn_srl.io import files, outputs
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.labelling.engine import Answered
 from lsgn_srl.labelling.requests import Job
+from lsgn_srl.labelling.settings import CONVENTIONS, PROPBANK
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -41,6 +42,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--gold-predicates", action="store_true", help="take the predicates from the input corpus")
     add("--hide-empty", action="store_true", help="leave out frames that have no argument")
     add_only(parser)
+    add(
+        "--conventions",
+        choices=CONVENTIONS,
+        default=PROPBANK,
+        help="ontonotes gives frames as allennlp-models does (default: propbank)",
+    )
     add_labelling(parser)
     add("--decoding", choices=METHODS, help="a tagger's decoding (default: the model's)")
     add(

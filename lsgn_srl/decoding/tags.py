@@ -52,7 +52,7 @@ class TagDecoder:
     Args:
         constraints: For A*: each constraint's name, or its class's dotted path, with ``"hard"`` or
             a penalty. ``bio`` is hard unless it is listed.
-        anchor_verb: Make the predicate's own token a part of V, which the paper does not.
+        anchor_verb: Make the predicate's own token the start of V, which the paper does not.
     """
 
     def __init__(
@@ -73,7 +73,7 @@ class TagDecoder:
         penalties = {name: _penalty(name, value) for name, value in (constraints or {}).items()}
         self._bio_penalty = penalties.pop(BIO, HARD)
         self._constraints = [(_constraint_class(name), p) for name, p in penalties.items() if p]
-        self._not_verb = [index for index, tag in enumerate(self.tags) if tag[2:] != VERB]
+        self._not_verb = [index for index, tag in enumerate(self.tags) if tag != f"B-{VERB}"]
 
     def _search(self, scores: LogProbabilities, sentence: Sentence, predicate: int) -> Decoded:
         if self.anchor_verb and VERB in self.roles:

@@ -18,7 +18,7 @@ OnError = Callable[[SrlError], None] | None
 _TAUGHT_LAYERS = (vectors.LAYER, pairs.LAYER, trees.TAGS, trees.PARENTS, trees.RELATIONS)
 
 
-def _describe(words: Sequence[str], tagged: Iterable[Argument]) -> str:
+def describe(words: Sequence[str], tagged: Iterable[Argument]) -> str:
     parts = list(words)
     for piece in tagged:
         parts[piece.start] = f"[{piece.role}: {parts[piece.start]}"
@@ -69,7 +69,7 @@ def _frame(sentence: Sentence, offsets: Sequence[Span], frame: Frame) -> dict[st
     if frame.approximate:
         fields["approximate"] = True
     tags, tagged = bio.tags_and_pieces(frame, len(sentence.words))
-    fields["description"], fields["tags"] = _describe(sentence.words, tagged), tags
+    fields["description"], fields["tags"] = describe(sentence.words, tagged), tags
     fields["arguments"] = [_argument(sentence, offsets, one) for one in frame.arguments]
     return fields
 
@@ -105,7 +105,7 @@ def _read_frame(record: dict[str, Any], words: Sequence[str]) -> Frame:
         raise SrlError(f'{len(words)} "words" but {len(tags)} "tags"')
     pieces = bio.from_tags(tags or ())
     # The description shows that the tags are the model's, so the arguments are what was edited.
-    are_tags_stale = tags is not None and record.get("description") == _describe(words, pieces)
+    are_tags_stale = tags is not None and record.get("description") == describe(words, pieces)
     if "arguments" in record or tags is None:
         pieces = [piece for piece in pieces if roles.is_verb(piece.role)] + [
             Argument(

@@ -10,12 +10,12 @@ from itertools import chain, islice
 from typing import Any, TypeVar
 
 from lsgn_srl.io.errors import SrlError
-from lsgn_srl.labelling import stretches
+from lsgn_srl.labelling import conventions, stretches
 from lsgn_srl.labelling.backend import Backend, SideBySide
 from lsgn_srl.labelling.batching import cost, group_by_length
 from lsgn_srl.labelling.memory import OutOfMemory
 from lsgn_srl.labelling.requests import Job, make_job
-from lsgn_srl.labelling.settings import Settings
+from lsgn_srl.labelling.settings import ONTONOTES, Settings
 from lsgn_srl.language.detection import DETECTED, ENGLISH, language_of
 from lsgn_srl.language.splitter import Splitter
 from lsgn_srl.structures import Frame, Sentence
@@ -75,10 +75,6 @@ class Engine:
         budget = self.batch_tokens
         return group_by_length(costs, max_size=budget, max_padding=budget * _PADDING_SHARE)
 
-    def _shows(self, frame: Frame) -> bool:
-        is_hidden = self.settings.hide_empty and not frame.arguments
-        return not is_hidden and (not self.only or frame.pos in self.only)
-
     def _finished(self, batch: Sequence[Example], finish: Begun, go_on: bool) -> list[Reading]:
         try:
             return finish()
@@ -136,14 +132,34 @@ class Engine:
             return frames
         return tuple(replace(frame, happened=None, claim=None) for frame in frames)
 
+    def _with_light_verbs(self, example: Example, reading: Reading) -> tuple[Frame, ...]:
+        """A light verb takes its roles from its noun, which a request may not have asked about."""
+        frames = nouns = reading.frames
+        wanted = {word for word in map(conventions.light_noun, frames) if word is not None}
+        if example.predicates is not None and not wanted <= set(example.predicates):
+            both = tuple(sorted({*example.predicates, *wanted}))
+            nouns = self.read([replace(example, predicates=both)])[0].frames
+        words = example.sentence.words
+        return tuple(conventions.with_roles_for_light_verbs(frames, nouns, words, reading.tree))
+
     def shown(self, example: Example, reading: Reading) -> Sentence:
         """The example's sentence with the predicted frames in place of its own."""
+        only, frames = self.only, reading.frames
+        is_ontonotes = self.settings.conventions == ONTONOTES
+        if is_ontonotes or only and "noun" not in only:
+            frames = self._with_light_verbs(example, reading)
+        if is_ontonotes:
+            if example.predicates is None and not self.backend.needs_predicates:
+                frames = tuple(conventions.one_for_each_verb(frames, reading.tree))
+            frames = tuple(map(conventions.with_one_word_as_verb, frames))
+        if only:
+            frames = tuple(frame for frame in frames if frame.pos in only)
+        if self.settings.hide_empty:
+            frames = tuple(frame for frame in frames if frame.arguments)
         language = self.settings.language or self.backend.language
         if language == DETECTED:
             language = example.language or language_of(" ".join(example.sentence.words))
-        frames = self.trusted(reading.frames, language)
-        if self.only or self.settings.hide_empty:
-            frames = tuple(filter(self._shows, frames))
+        frames = self.trusted(frames, language)
         return example.sentence.with_labels(frames, reading.names, reading.further_columns)
 
     def label(self, examples: Sequence[Example]) -> list[Sentence]:

@@ -11,6 +11,7 @@ from lsgn_srl.io.files import PathLike
 
 BACKENDS = ("onnx", "torch")
 PRECISIONS = ("float32", "half", "int8")
+PROPBANK, ONTONOTES = CONVENTIONS = ("propbank", "ontonotes")
 
 
 @dataclass(frozen=True)
@@ -29,9 +30,11 @@ class Settings:
     batch_tokens: int | None = None
     #: Changes to the model's decoding: its ``method`` and ``constraints``.
     decoding: Mapping[str, Any] | None = None
+    conventions: str = PROPBANK
 
     def __post_init__(self) -> None:
-        for name, allowed in ("precision", PRECISIONS), ("backend", BACKENDS):
+        choices = {"precision": PRECISIONS, "backend": BACKENDS, "conventions": CONVENTIONS}
+        for name, allowed in choices.items():
             if (value := getattr(self, name)) not in (None, *allowed):
                 raise SrlError(f"unknown {name} {value!r}; choose from {', '.join(allowed)}")
 

@@ -37,6 +37,19 @@ def _numbered_requests(wrapped: Callable[[], Any], manager: Any, *_: Any) -> Any
     return wrapped() if read is None else read(manager._input_file)
 
 
+def _under_their_name(wrapped: Callable[..., Any], _: Any, args: Any, kwargs: Any) -> Any:
+    """For one of our archives, the name of allennlp-models' predictor means ours in their style.
+
+    The name itself stays theirs, so that their archives open as before.
+    """
+    given = inspect.signature(wrapped).bind(*args, **kwargs).arguments
+    is_theirs = str(given.get("predictor_name")).replace("-", "_") == "semantic_role_labeling"
+    if is_theirs and given["archive"].model.default_predictor == "lsgn_srl":
+        settings = {"conventions": "ontonotes", **(given.get("extra_args") or {})}
+        given |= {"predictor_name": "lsgn_srl", "extra_args": settings}
+    return wrapped(**given)
+
+
 def _archive_whole(wrapped: Callable[..., str], _: Any, args: Any, kwargs: Any) -> str:
     """AllenNLP writes ``model.tar.gz`` in place, so a kill leaves half an archive by that name.
 
@@ -123,6 +136,7 @@ def apply() -> None:
     _wrap_on_import(
         "allennlp.commands.predict", "_PredictManager._get_json_data", _numbered_requests
     )
+    _wrap_on_import("allennlp.predictors.predictor", "Predictor.from_archive", _under_their_name)
     _wrap_on_import("allennlp.commands.train", "archive_model", _archive_whole)
     saver, trainer = "allennlp.training.checkpointer", "allennlp.training.gradient_descent_trainer"
     for module, name, wrapper in (

@@ -129,16 +129,16 @@ def _sense_and_arguments(
 
 @lru_cache(maxsize=4096)
 def _verb(index: int, *particles: tuple[int, int]) -> tuple[Argument, ...]:
-    """Pieces that touch are joined. The first is V and the others are C-V, as in the corpora."""
+    """Pieces that touch are joined. V starts at the predicate, and the others are C-V."""
     runs: list[list[int]] = []
     for start, end in sorted([(index, index + 1), *particles]):
-        if runs and runs[-1][1] == start:
+        if runs and runs[-1][1] == start != index:
             runs[-1][1] = end
         else:
             runs.append([start, end])
     return tuple(
-        Argument(roles.PARTICLE if n else roles.VERB, start, end)
-        for n, (start, end) in enumerate(runs)
+        Argument(roles.VERB if start == index else roles.PARTICLE, start, end)
+        for start, end in runs
     )
 
 

@@ -158,7 +158,15 @@ class CorpusReader(DatasetReader):
         if not found:
             raise SrlError(f"{path}: no sentence is left by max_length and per_predicate")
 
-    def text_to_instance(self, example: Example) -> Instance:
+    def text_to_instance(
+        self, example: Example | Sequence[Token], verb_label: Sequence[int] = ()
+    ) -> Instance:
+        """It also takes what allennlp-models' reader does: tokens, and a 1 for the predicate."""
+        if not isinstance(example, Example):
+            if len(verb_label) != len(example):
+                raise SrlError(f"{len(example)} tokens need as many verb labels")
+            marked = tuple(index for index, label in enumerate(verb_label) if label)
+            example = Example(Sentence(tuple(t.text for t in example)), predicates=marked[:1])
         fields: dict[str, Field] = {"examples": ExampleField(example)}
         if self.token_indexers:
             fields["tokens"] = TextField([Token(normalize(w)) for w in example.sentence.words])

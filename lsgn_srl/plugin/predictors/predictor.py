@@ -1,25 +1,27 @@
 """The one predictor, for ``allennlp predict`` and for code written against AllenNLP."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, Optional, cast
 
 from allennlp.common.file_utils import cached_path
 from allennlp.common.util import sanitize
-from allennlp.data import DatasetReader, Instance
+from allennlp.data import DatasetReader, Instance, Token
 from allennlp.models import Model
 from allennlp.predictors import Predictor
 
-from lsgn_srl.formats.answers import to_answer
+from lsgn_srl.formats.answers import describe, to_answer
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.io.files import STANDARD_STREAM, Line, scan_lines
+from lsgn_srl.labelling.conventions import VERB_TAGS
 from lsgn_srl.labelling.engine import Engine
 from lsgn_srl.labelling.requests import Job, LineRequest
-from lsgn_srl.labelling.settings import Settings
+from lsgn_srl.labelling.settings import PROPBANK, Settings
 from lsgn_srl.plugin.backend import TorchBackend, torch_of
 from lsgn_srl.plugin.dataset_readers.example_field import example_of
 from lsgn_srl.plugin.predictors.probe import WordProbe
-from lsgn_srl.structures import Argument, Sentence
+from lsgn_srl.plugin.predictors.tokenizer import TaggingTokenizer
+from lsgn_srl.structures import Argument, Sentence, bio
 
 Json = dict[str, Any]
 
@@ -30,7 +32,8 @@ class SrlPredictor(Predictor):
 
     ``hide_empty`` leaves out frames without arguments. ``language`` overrides the reader's.
     ``only`` keeps the frames of ``verbs``, ``nouns`` or ``adjectives``. With ``raw_scores``, each
-    sentence of an answer also has the network's own scores.
+    sentence of an answer also has the network's own scores. With ``conventions`` set to
+    ``ontonotes``, frames are as allennlp-models gives them.
     """
 
     #: Failed requests in this process, since AllenNLP's command keeps its predictor to itself.
@@ -45,11 +48,16 @@ class SrlPredictor(Predictor):
         language: Optional[str] = None,
         only: Optional[list[str]] = None,
         raw_scores: bool = False,
+        conventions: str = PROPBANK,
     ) -> None:
         super().__init__(model, dataset_reader, frozen)
-        settings = Settings(hide_empty=hide_empty, language=language, only=only)
+        code = language and language.partition("_")[0]  # allennlp-models takes en_core_web_sm.
+        settings = Settings(
+            hide_empty=hide_empty, language=code, only=only, conventions=conventions
+        )
         self._engine = Engine(TorchBackend(model, dataset_reader), settings)
         self._gives_raw_scores, self._probe = raw_scores, WordProbe()
+        self._tokenizer = TaggingTokenizer(self._engine)
 
     def predict(self, sentence: str) -> Json:
         return self.predict_json({"sentence": sentence})
@@ -77,6 +85,37 @@ class SrlPredictor(Predictor):
 
     def predict_batch_instance(self, instances: list[Instance]) -> list[Json]:
         return [to_answer(s) for s in self._engine.label([example_of(i) for i in instances])]
+
+    def tokens_to_instances(self, tokens: Sequence[Token]) -> list[Instance]:
+        """One instance for each verb: by the tokens' own ``pos_``, or else by the model's."""
+        tags = [token.pos_ for token in tokens]
+        if not any(tags):
+            tags = self._tokenizer.word_classes(Sentence(tuple(token.text for token in tokens)))
+        words = range(len(tokens))
+        return [
+            self._dataset_reader.text_to_instance(tokens, [int(word == verb) for word in words])
+            for verb in words
+            if tags[verb] in VERB_TAGS
+        ]
+
+    def _sentence_to_srl_instances(self, json_dict: Json) -> list[Instance]:
+        return self.tokens_to_instances(self._tokenizer.tokenize(json_dict["sentence"]))
+
+    def predict_instances(self, instances: list[Instance]) -> Json:
+        """One answer for the instances of one sentence, with their frames in their order."""
+        examples = [*map(example_of, instances)]
+        if len({example.sentence.words for example in examples}) != 1:
+            raise SrlError("predict_instances takes one or more instances of one sentence")
+        asked = [word for example in examples for word in example.known_predicates]
+        answer = self.predict_json({"tokens": examples[0].sentence.words, "predicates": asked})
+        if "error" in answer:
+            raise SrlError(answer["error"])
+        frames = {frame["index"]: frame for frame in answer["verbs"]}
+        return answer | {"verbs": [frames[word] for word in asked if word in frames]}
+
+    @staticmethod
+    def make_srl_string(words: Sequence[str], tags: Sequence[str]) -> str:
+        return describe(words, bio.from_tags(tags))
 
     def _json_to_instance(self, json_dict: Json) -> Instance:
         job = self._engine.job(json_dict)
