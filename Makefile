@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 LIGHT := .venv-light
+BIOME := .venv/biome/node_modules/.bin/biome
 
-.PHONY: install demo test lint install-check gpu-check gpu-kit
+.PHONY: install demo test format lint install-check gpu-check gpu-kit
 
 install: .venv/.installed
 
@@ -32,7 +33,15 @@ demo: $(LIGHT)/.installed
 test: install
 	$(BIN)/pytest --numprocesses 2 --dist worksteal
 
-lint: install
+$(BIOME):
+	npm install --prefix .venv/biome --no-audit --no-fund --no-update-notifier @biomejs/biome@2.6.12
+
+format: install $(BIOME)
+	$(BIN)/ruff format .
+	$(BIOME) check --write
+
+lint: install $(BIOME)
+	$(BIOME) ci --error-on-warnings
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy

@@ -8,9 +8,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from lsgn_srl import SrlError
-from lsgn_srl.integrations.ray import _cluster, _local_ray
+from lsgn_srl.integrations.ray import _cluster
 from lsgn_srl.switches import SWITCHES
+from tests.integrations.local_ray import local_ray
 from tests.support import ROOT, run
 
 # The first import of one of these libraries reports the switches, and ends the program instead.
@@ -68,7 +68,7 @@ def test_each_door(code):
 
 def test_our_own_ray_starts_no_second_one():
     code = "from lsgn_srl.integrations.ray import do_parts\n"
-    found = at_first_import(code + "next(do_parts(None, [], None, workers=1, address=None))")
+    found = at_first_import(code + "next(do_parts(None, [], None, workers=1, address='auto'))")
     assert found.items() >= (OFF | {"RAY_ENABLE_AUTO_CONNECT": "0"}).items()
 
 
@@ -80,7 +80,7 @@ def test_a_users_value_stands():
 def test_rays_workers_are_given_the_switches():
     given = []
     ray = SimpleNamespace(init=lambda *_, **more: given.append(more), shutdown=lambda: None)
-    with _cluster(ray, "auto"), _local_ray(ray, 1):
+    with _cluster(ray, "auto"), local_ray(ray, 1):
         assert all(one["runtime_env"]["env_vars"].keys() >= SWITCHES.keys() for one in given)
     assert len(given) == 2 and given[1]["resources"] == {"TPU": 0}
 
@@ -101,9 +101,3 @@ def test_another_programs_spacy_imports_nothing_of_ours():
     code = "import spacy, sys; print(spacy.blank('en').has_factory('lsgn_srl'), *sys.modules)"
     found, *modules = run([sys.executable, "-c", code]).stdout.split()
     assert found == "True" and "lsgn_srl" not in modules
-
-
-def test_a_gpu_that_the_user_hid_stays_hidden(monkeypatch):
-    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
-    with pytest.raises(SrlError, match="no device cuda:0"), _local_ray(None, 1, 0):
-        pass

@@ -1,4 +1,4 @@
-"""`lsgn-srl extract` on Ray: its rate by the number of workers, and its memory by the input's size.
+"""`lsgn-srl extract`: its rate by the number of workers, and its memory by the input's size.
 
 The clock starts once each worker has finished a part, which leaves the start-up out. Memory is the
 peak proportional set size of the command and all its processes. Linux only.

@@ -14,7 +14,7 @@ from lsgn_srl.extraction.documents.settling import settled
 from lsgn_srl.extraction.documents.tables.records import as_text
 from lsgn_srl.extraction.documents.text import plain_document
 from lsgn_srl.extraction.entities.aliases import read_aliases
-from lsgn_srl.extraction.events.event import Row
+from lsgn_srl.extraction.events.event import Row, chosen_columns
 from lsgn_srl.extraction.events.pipeline import extract_rows
 from lsgn_srl.extraction.events.rows import RowMaker
 from lsgn_srl.extraction.events.stance import WITHOUT_CLAIMS
@@ -41,6 +41,7 @@ class Extractor:
         speaker_column: Who "I" is in a row's text.
         date_column: When a row's text was written. A file that is no table has its own date.
         aliases: Short forms with what to count them as, or a table of ``alias`` and ``name``.
+        columns: Only these, in this order. ``"plain"`` stands for those that a reader needs.
     """
 
     def __init__(
@@ -57,6 +58,7 @@ class Extractor:
         speaker_column: str | None = None,
         aliases: PathLike | Mapping[str, str] | None = None,
         date_column: str | None = None,
+        columns: str | Iterable[str] | None = None,
         **settings: Any,
     ) -> None:
         self.engine = load(model, only=only, **settings).engine
@@ -71,20 +73,17 @@ class Extractor:
             speaker_column=speaker_column,
             date_column=date_column,
         )
+        kept = dict.fromkeys(map(self._maker.kept_name, self._options.keep), object)
+        #: The names of a row's cells, in their order.
+        self.columns = list(chosen_columns(self._maker.columns | kept, columns))
 
-    @property
-    def columns(self) -> list[str]:
-        return [*self._maker.columns, *map(self._maker.kept_name, self._options.keep)]
-
-    def _rows(self, read: Iterable[Read]) -> Iterator[Row]:
+    def _rows(self, read: Iterable[Read], workers: int | None = None) -> Iterator[Row]:
         tally, columns = Tally(self._on_error), self.columns
         known = settled(read, self.engine.settings.language, self.engine.backend.language)
-        rows = extract_rows(self.engine, self._maker, tally.documents_among(known), tally)
-        return (
-            ({name: row.get(name) for name in columns} for row in rows)
-            if self._options.keep
-            else rows
-        )
+        rows = extract_rows(self.engine, self._maker, tally.documents_among(known), tally, workers)
+        if columns == list(self._maker.columns) and not self._options.keep:
+            return rows
+        return ({name: row.get(name) for name in columns} for row in rows)
 
     def from_files(self, *paths: PathLike, encoding: str = UTF_8) -> Iterator[Row]:
         """The rows of files and folders."""
@@ -124,7 +123,9 @@ class Extractor:
         )
         kept = [pyarrow.field(self._maker.kept_name(name), arrays[name].type) for name in keep]
         schema = pyarrow.schema([*arrow_schema(self._maker.columns), *kept])
-        return arrow_table(list(self._rows(documents)), schema)
+        chosen = pyarrow.schema([*map(schema.field, self.columns)])
+        # Whoever calls with batches has processes of their own.
+        return arrow_table(list(self._rows(documents, workers=0)), chosen)
 
 
 def _documents(texts: Iterable[Any], ids: Iterable[Any] | None) -> Iterator[Document]:

@@ -8,6 +8,7 @@ from lsgn_srl.api.opening import open_engine
 from lsgn_srl.formats.answers import to_answer
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.labelling.engine import Engine
+from lsgn_srl.labelling.workers import spread
 from lsgn_srl.structures import Sentence
 
 
@@ -36,6 +37,14 @@ class LabelledText:
         from lsgn_srl.analysis.drawing.pages import frames_fragment
 
         return frames_fragment(map(view, self.sentences))
+
+
+def _label_texts(
+    engine: Engine, requests: Iterable[dict[str, Any]]
+) -> Iterator[LabelledText | str]:
+    """Each request's sentences, or what is wrong with it."""
+    for job, sentences in engine.run(map(engine.job, requests)):
+        yield LabelledText(tuple(sentences)) if job.error is None else job.error
 
 
 class Labeller:
@@ -97,12 +106,13 @@ class Labeller:
         return self._stream(texts, errors)
 
     def _stream(self, texts: Iterable[str], errors: str) -> Iterator[LabelledText | SrlError]:
-        jobs = (self.engine.job({"text": text}) for text in texts)
-        for index, (job, sentences) in enumerate(self.engine.run(jobs)):
-            if job.error is None:
-                yield LabelledText(tuple(sentences))
+        requests = ({"text": text} for text in texts)
+        results = spread(self.engine, _label_texts, requests, lambda one: len(str(one["text"])))
+        for index, result in enumerate(results):
+            if isinstance(result, LabelledText):
+                yield result
                 continue
-            error = SrlError(f"text {index}: {job.error}")
+            error = SrlError(f"text {index}: {result}")
             if errors == "raise":
                 raise error
             yield error

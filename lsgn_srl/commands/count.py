@@ -12,9 +12,10 @@ from lsgn_srl.commands.options import positive, warn
 from lsgn_srl.commands.questions import add_question, question_of, read_files
 from lsgn_srl.extraction.events.writers import TABLE_FORMATS, TableWriter, format_of
 from lsgn_srl.extraction.explorer.report import report
-from lsgn_srl.extraction.queries.counting import PARTS, chosen_parts, counted
+from lsgn_srl.extraction.queries.counting import COUNTABLE, SUMMABLE, chosen_parts, counted
 from lsgn_srl.extraction.queries.graph import graphml
 from lsgn_srl.io import outputs
+from lsgn_srl.io.errors import SrlError
 
 _FORMATS = (*TABLE_FORMATS, "html", "graphml")
 
@@ -29,20 +30,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=[],
         help="count for each value; COLUMN:year, :month and :decade group dates; repeatable",
     )
-    add("--of", choices=PARTS, action="append", default=[], help="count only these; repeatable")
+    add("--of", choices=COUNTABLE, action="append", default=[], help="count only these; repeatable")
+    add("--sum", choices=SUMMABLE, help="add up the sums of what happened, in each currency")
     add("--top", metavar="N", type=positive, help="keep the N commonest of each group")
 
 
 def run(options: argparse.Namespace) -> None:
     format, of = options.to or format_of(options.output, _FORMATS), chosen_parts(options.of)
+    if options.sum and format == "graphml":
+        raise SrlError("a graph has no sums; write a table or a report")
     question, inputs = question_of(options), read_files(options)
     with question.opened() as tables:
         if format in TABLE_FORMATS:
-            columns, rows = counted(tables, options.by, of, options.top)
+            columns, rows = counted(tables, options.by, of, options.top, options.sum)
             TableWriter(columns, format, options.bom).write(rows, options.output, warn, inputs)
             return
         if format == "html":
-            text = report(tables, question, options.by, of, options.top)
+            text = report(tables, question, options.by, options.of, options.top)
         else:
             text = graphml(tables, options.top)
         with outputs.writing(options.output, inputs=inputs) as stream:

@@ -20,6 +20,7 @@ from lsgn_srl.api.opening import open_engine
 from lsgn_srl.commands.jobs import model_config, model_language, run_in_parts, tallying
 from lsgn_srl.commands.options import (
     add_bom,
+    add_columns,
     add_encoding,
     add_labelling,
     add_only,
@@ -33,7 +34,7 @@ from lsgn_srl.extraction.documents.reading import kind_of, read_file, read_files
 from lsgn_srl.extraction.documents.saving import saving_texts
 from lsgn_srl.extraction.documents.settling import settled
 from lsgn_srl.extraction.entities.aliases import read_aliases
-from lsgn_srl.extraction.events.event import COLUMNS, Row
+from lsgn_srl.extraction.events.event import COLUMNS, Row, chosen_columns
 from lsgn_srl.extraction.events.kept import surveyed
 from lsgn_srl.extraction.events.pipeline import extract_rows
 from lsgn_srl.extraction.events.rows import RowMaker
@@ -76,6 +77,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="DIR",
         help="write each file's text as it was read, and what was set aside",
     )
+    add_columns(parser)
     add_bom(parser)
     add_encoding(parser)
     add("--rows", choices=COLUMNS, default="events", help="what a row is (default: events)")
@@ -123,7 +125,7 @@ def _documents(options: argparse.Namespace, paths: list[str], tally: Tally) -> I
 def _rows(
     options: argparse.Namespace, task: TableTask, documents: Iterable[Document], tally: Tally
 ) -> Generator[Row, None, None]:
-    if options.workers or options.ray:
+    if options.ray:
         beside = "table" if options.output == files.STANDARD_STREAM else options.output
         with outputs.scratch_beside(beside) as scratch:
             job = PartedJob(scratch, TableTask(task.maker, replace(task.writer, format="jsonl")))
@@ -131,7 +133,8 @@ def _rows(
                 with open(job.output(number), "rb") as part:
                     yield from map(json.loads, part)
     else:
-        yield from extract_rows(open_engine(settings_of(options)), task.maker, documents, tally)
+        engine = open_engine(settings_of(options))
+        yield from extract_rows(engine, task.maker, documents, tally, options.workers)
     if tally.problems and not tally.sentences:
         raise SrlError("nothing could be read, so nothing was written")
 
@@ -150,6 +153,7 @@ def run(options: argparse.Namespace) -> int:
             columns = columns | {maker.kept_name(name): kind for name, kind in kept.items()}
             if renamed := [maker.kept_name(name) for name in kept if maker.kept_name(name) != name]:
                 warn(f"extract has columns of those names, so yours are {', '.join(renamed)}")
+        columns = chosen_columns(columns, options.columns)
         task = TableTask(maker, TableWriter(columns, format, options.bom))
         if in_parts:
             run_in_parts(PartedJob(Path(options.output).resolve(), task), documents, options, tally)

@@ -51,7 +51,7 @@ def run(options: argparse.Namespace) -> None:
 
     def corrections(engine: Engine) -> list[Corrected]:
         if kind == "table":
-            return from_table(engine, recipe.train, recipe.encoding)
+            return from_table(engine, recipe.train, recipe.encoding, warn)
         found = from_sentences(engine, recipe.read(recipe.train))
         return with_removals(found, recipe.train, recipe.encoding) if kind else found
 

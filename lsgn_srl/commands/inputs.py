@@ -7,6 +7,7 @@ from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from itertools import chain, dropwhile, islice, takewhile
 from pathlib import Path
+from typing import NamedTuple
 
 from lsgn_srl.commands.input_kinds import advice_on_text, kind_of
 from lsgn_srl.extraction.documents import reading, text
@@ -56,6 +57,55 @@ def _sampled(lines: Iterable[Line | None]) -> tuple[list[Line], Iterator[Line | 
     return sample, chain(sample, rest)
 
 
+def _sentence_job(engine: Engine, sentence: Sentence, line: int, language: str) -> Job:
+    job = Job([Example(sentence, language=language)], line=line)
+    return checked(job, engine.backend.needs_predicates)
+
+
+class UnsplitLine(NamedTuple):
+    """A line of requests or of text. Whichever process labels it also finds its words."""
+
+    line: Line
+    kind: str
+    language: str | None
+    #: The file, where the input is a folder.
+    source: str | None = None
+
+    def jobs(self, engine: Engine) -> Iterator[Job]:
+        if self.kind == "requests" or self.line.fault:
+            yield engine.job(LineRequest(self.line))
+            return
+        splitter, text = engine.splitter.for_language(self.language), self.line.text
+        is_one = self.kind == "sentences"
+        for sentence in [splitter.sentence(text)] if is_one else splitter.each_sentence(text):
+            yield _sentence_job(engine, sentence, self.line.number, splitter.language)
+
+
+Input = Job | UnsplitLine
+
+
+def characters(item: Input) -> int:
+    if isinstance(item, UnsplitLine):
+        return len(item.line.text)
+    return sum(1 + len(word) for example in item.examples for word in example.sentence.words)
+
+
+def jobs_of(engine: Engine, items: Iterable[Input | None]) -> Iterator[Job | None]:
+    """The answers of a folder's file have its path as their id, unless their requests gave one."""
+    for item in items:
+        if item is None:
+            yield None
+            continue
+        try:
+            for job in item.jobs(engine) if isinstance(item, UnsplitLine) else [item]:
+                id = item.source if job.id is None else job.id
+                yield job._replace(id=id, source=item.source) if item.source else job
+        except SrlError as error:
+            if item.source is None:
+                raise
+            yield Job(id=item.source, error=str(error))
+
+
 @dataclass(frozen=True)
 class JobReader:
     """``kind`` is one of `TEXT_KINDS`, a corpus format, or ``None`` to tell from the input."""
@@ -66,7 +116,7 @@ class JobReader:
     encoding: str
     advise: Callable[[str], None]
 
-    def read(self, path: str) -> Iterator[Job | None]:
+    def read(self, path: str) -> Iterator[Input | None]:
         """A ``None`` says that no more input is waiting."""
         if not os.path.isdir(path):
             yield from self._file_jobs(path)
@@ -84,16 +134,14 @@ class JobReader:
             return is_named_text and (not sample or kind_of(file, sample) == "text")
         return False
 
-    def _folder_jobs(self, folder: str) -> Iterator[Job | None]:
-        """A file's answers have its path as their id, unless their requests gave one."""
+    def _folder_jobs(self, folder: str) -> Iterator[Input]:
         for file in map(Path.as_posix, corpus_files(folder)):
             try:
-                for job in filter(None, self._file_jobs(file)):
-                    yield job._replace(id=file if job.id is None else job.id, source=file)
+                yield from (one._replace(source=file) for one in self._file_jobs(file) if one)
             except SrlError as error:
                 yield Job(id=file, error=str(error))
 
-    def _file_jobs(self, path: str) -> Iterator[Job | None]:
+    def _file_jobs(self, path: str) -> Iterator[Input | None]:
         if self.kind in READABLE:
             yield from self._corpus_jobs(read_sentences(path, self.kind, self.encoding))
             return
@@ -124,7 +172,10 @@ class JobReader:
             if line is None:
                 yield None
             elif not _is_blank(line):
-                yield from self._line_jobs(line, kind, neighbours)
+                is_text = kind != "requests" and not line.fault
+                is_detected = is_text and self.engine.splitter.language == DETECTED
+                language = neighbours.language_of(line.text) if is_detected else None
+                yield UnsplitLine(line, kind, language)
 
     def _check_language(self, path: str, sample: list[Line]) -> None:
         reads_english = (
@@ -136,20 +187,6 @@ class JobReader:
     def _need_no_corpus(self, kind: str) -> None:
         if self.gold_predicates:
             raise SrlError(f"--gold-predicates needs a corpus, but the input is {kind}")
-
-    def _line_jobs(self, line: Line, kind: str, neighbours: Neighbours) -> Iterator[Job]:
-        if kind == "requests" or line.fault:
-            yield self.engine.job(LineRequest(line))
-            return
-        splitter = self.engine.splitter
-        if splitter.language == DETECTED:
-            splitter = splitter.for_language(neighbours.language_of(line.text))
-        for sentence in (
-            [splitter.sentence(line.text)]
-            if kind == "sentences"
-            else splitter.each_sentence(line.text)
-        ):
-            yield self._sentence_job(sentence, line.number, splitter.language)
 
     def _documents_jobs(self, path: str) -> Iterator[Job]:
         """A file that `extract` would take for a table, or not take at all, is plain text here."""
@@ -174,12 +211,8 @@ class JobReader:
                 sentence = located.in_source(document, section.document.shift)
                 start = (sentence.offsets or ())[0].start
                 line, counted = line + document.text.count("\n", counted, start), start
-                yield self._sentence_job(sentence, line, section.rules)
+                yield _sentence_job(self.engine, sentence, line, section.rules)
         yield from (Job(error=str(fault)) for fault in faults)
-
-    def _sentence_job(self, sentence: Sentence, line: int, language: str) -> Job:
-        job = Job([Example(sentence, language=language)], line=line)
-        return checked(job, self.engine.backend.needs_predicates)
 
     def _corpus_jobs(self, sentences: Iterable[Sentence]) -> Iterator[Job]:
         give_predicates = self.gold_predicates or self.engine.backend.needs_predicates

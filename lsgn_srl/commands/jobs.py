@@ -3,8 +3,8 @@
 import argparse
 import json
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import cache, partial
 from typing import Any
@@ -17,6 +17,9 @@ from lsgn_srl.extraction.jobs.parts import PartedJob
 from lsgn_srl.extraction.jobs.tally import Tally
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.labelling.export_format import reader_config
+from lsgn_srl.labelling.sections import CHARACTERS
+from lsgn_srl.labelling.settings import Settings
+from lsgn_srl.labelling.workers import spread
 from lsgn_srl.language.detection import DETECTED
 from lsgn_srl.language.splitter import Splitter
 from lsgn_srl.structures.document import Document
@@ -36,7 +39,7 @@ def tallying() -> Iterator[Tally]:
 
 
 def model_config(options: argparse.Namespace) -> dict[str, Any]:
-    """Read from the config, since only the workers load the model."""
+    """Read from the config, since on Ray only the workers load the model."""
     with unpacked_model(options.model) as folder:
         try:
             return json.loads((folder / "config.json").read_bytes())
@@ -53,10 +56,22 @@ def _splitter(options: argparse.Namespace) -> Splitter:
     return Splitter(options.language or of_model, is_detected=of_model == DETECTED)
 
 
+def _do(
+    job: PartedJob, numbers: list[int], model: Settings, options: argparse.Namespace
+) -> Generator[int, None, None]:
+    if options.ray:
+        from lsgn_srl.integrations.ray import do_parts
+
+        yield from do_parts(job, numbers, model, workers=options.workers, address=options.ray)
+    else:
+        engine = open_engine(model)
+        yield from spread(engine, job.do_each, numbers, lambda _: CHARACTERS, options.workers)
+
+
 def run_in_parts(
     job: PartedJob, documents: Iterable[Document], options: argparse.Namespace, tally: Tally
 ) -> int:
-    """Do the parts that are missing, here or on Ray. Returns the number of all parts."""
+    """Do the missing parts here, in workers or on Ray. Returns the number of all parts."""
     model, fingerprint = settings_of(options).anchored(), model_fingerprint(options.model)
     earlier = job.manifest()
     if earlier and earlier.format == 1:
@@ -76,15 +91,9 @@ def run_in_parts(
         warn(f"{count - len(missing)} of {count} parts were done already")
     for number in sorted({*range(count)} - {*missing}):
         job.count(number, tally)
-    if missing and (options.workers or options.ray):
-        from lsgn_srl.integrations.ray import do_parts
-
-        for number in do_parts(job, missing, model, workers=options.workers, address=options.ray):
-            job.count(number, tally)
-    elif missing:
-        engine = open_engine(model)
-        for number in missing:
-            job.do(engine, number)
-            job.count(number, tally)
+    if missing:
+        with closing(_do(job, missing, model, options)) as done:
+            for number in done:
+                job.count(number, tally)
     job.tidy()
     return count

@@ -17,6 +17,7 @@ from typing import Any
 from lsgn_srl.commands.guard import check_outputs
 from lsgn_srl.commands.options import warn
 from lsgn_srl.io.errors import SrlError, SrlWarning
+from lsgn_srl.labelling.starting import OBJECTS_BETWEEN_COLLECTIONS, keep_torch_from_spacy
 
 # Each is a module here, with a docstring whose last paragraph is an example.
 _COMMANDS = (
@@ -24,6 +25,7 @@ _COMMANDS = (
     "extract",
     "find",
     "count",
+    "aliases",
     "serve",
     "score",
     "analyze",
@@ -44,7 +46,7 @@ _EXTRAS = {
     **dict.fromkeys(["fastapi", "fastapi_offline", "uvicorn"], "fastapi fastapi-offline uvicorn"),
     "networkx": "networkx",
     "xlsxwriter": "XlsxWriter",
-    **dict.fromkeys(["ray", "psutil"], "psutil 'ray[data]'"),
+    "ray": "'ray[data]'",
     "pyarrow": "pyarrow",
     "openpyxl": "openpyxl",
 }
@@ -59,9 +61,6 @@ _PLUGIN_PACKAGES = (
     "scipy",
     "matplotlib",
 )
-# At Python's default, the collector walks the millions of objects of torch and spaCy again and
-# again while they are imported.
-_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 class _Terminated(KeyboardInterrupt):
@@ -92,16 +91,6 @@ def _warning_in_one_line() -> Iterator[None]:
         warnings.simplefilter("always", SrlWarning)
         usual, warnings.showwarning = warnings.showwarning, show  # type: ignore[assignment]
         yield
-
-
-def _keep_torch_from_spacy() -> None:
-    """spaCy imports torch if it can, which takes most of our start. We use only its tokenizers."""
-    if "torch" not in sys.modules:
-        sys.modules["torch"] = None  # type: ignore[assignment]
-        try:
-            import_module("thinc.compat")
-        finally:
-            del sys.modules["torch"]
 
 
 def _what_to_install(error: ModuleNotFoundError) -> str:
@@ -146,10 +135,10 @@ def _run(arguments: Sequence[str]) -> int:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     # A program that gives us arguments owns the process, and its spaCy stays as it is.
     if arguments is None and sys.argv[1:2] in (["label"], ["extract"], ["serve"]):
-        _keep_torch_from_spacy()
+        keep_torch_from_spacy()
     # Without the newline, Windows would add a second carriage return to each row of a CSV.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")

@@ -51,6 +51,14 @@ def add_bom(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--bom", action="store_true", help="mark a CSV as UTF-8, which Excel needs")
 
 
+def add_columns(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--columns",
+        metavar="NAME,...",
+        help="write only these, in this order; `plain` stands for those that a reader needs",
+    )
+
+
 def add_from(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--from",
@@ -115,10 +123,12 @@ def add_only(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_workers(parser: argparse.ArgumentParser) -> None:
+def add_workers(parser: argparse.ArgumentParser, *, with_ray: bool = True) -> None:
     add = parser.add_argument
-    add("--workers", metavar="N", type=positive, help="run N models at once, on Ray")
-    add("--ray", metavar="ADDRESS", nargs="?", const="auto", help="use a running Ray cluster")
+    meaning = "run N models at once, each in a process (default: as the cores and the input need)"
+    add("--workers", metavar="N", type=positive, help=meaning)
+    if with_ray:
+        add("--ray", metavar="ADDRESS", nargs="?", const="auto", help="use a running Ray cluster")
 
 
 def settings_of(options: argparse.Namespace, **changes: Any) -> Settings:

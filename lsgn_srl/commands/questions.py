@@ -1,4 +1,4 @@
-"""What `find` and `count` share."""
+"""The options of the commands that read saved tables."""
 
 import argparse
 from collections.abc import Sequence
@@ -8,11 +8,18 @@ from lsgn_srl.extraction.queries.selection import Question
 from lsgn_srl.extraction.queries.sources import table_files
 
 
-def add_question(parser: argparse.ArgumentParser, formats: Sequence[str]) -> None:
+def add_tables(parser: argparse.ArgumentParser, formats: Sequence[str]) -> None:
     add = parser.add_argument
     add("inputs", metavar="EVENTS", nargs="+", help="tables, and folders of parts")
     add("-o", "--output", metavar="OUT", default="-", help="default: print CSV")
     add("--to", choices=formats, help="default: OUT's suffix")
+    add_bom(parser)
+    add_encoding(parser)
+
+
+def add_question(parser: argparse.ArgumentParser, formats: Sequence[str]) -> None:
+    add_tables(parser, formats)
+    add = parser.add_argument
     add(
         "--where",
         metavar="FILTER",
@@ -26,8 +33,6 @@ def add_question(parser: argparse.ArgumentParser, formats: Sequence[str]) -> Non
         help="names and actions to rename, in the columns alias and name",
     )
     add("--actions-only", action="store_true", help='verbs that have a who, less "be" and "have"')
-    add_bom(parser)
-    add_encoding(parser)
 
 
 def question_of(options: argparse.Namespace) -> Question:

@@ -1,8 +1,9 @@
 """The best dependency tree with one root (Chu and Liu 1965; Edmonds 1967).
 
 Each word takes its best parent. If that makes a cycle, the cycle becomes one node, whose arc from
-outside scores what it gains over the arc of the cycle that it would replace; and so again. Every
-arc from the root is first made so costly that the best tree has only one.
+outside scores what it gains over the arc of the cycle that it would replace; and so again. If
+that tree has several roots, the best tree with one root has one of them (Stanojević and Cohen
+2021), so each is tried alone.
 
 SciPy has no such function, and NetworkX is not in the light install.
 """
@@ -36,12 +37,22 @@ def _arborescence(arcs: NDArray[Any]) -> NDArray[numpy.int64]:
     return parents
 
 
+def _with_root(arcs: NDArray[Any], root: int) -> NDArray[numpy.int64]:
+    own = arcs.copy()
+    own[:, 0] = own[root] = -numpy.inf
+    own[root, 0] = 0
+    return _arborescence(own)
+
+
 def best_tree(scores: NDArray[Any]) -> list[int]:
     """``scores`` is (words, words), child by parent, with the root's arcs on the diagonal.
 
     The root's parent is -1.
     """
     arcs = numpy.column_stack([scores.diagonal(), scores]).astype(numpy.float64)
-    arcs[:, 0] -= 1 + len(scores) * numpy.ptp(scores)
     numpy.fill_diagonal(arcs[:, 1:], -numpy.inf)
-    return (_arborescence(arcs) - 1).tolist()
+    parents = _arborescence(arcs)
+    if len(roots := numpy.flatnonzero(parents == 0)) > 1:
+        trees = [_with_root(arcs, root) for root in roots.tolist()]
+        parents = max(trees, key=lambda tree: arcs[numpy.arange(len(tree)), tree].sum())
+    return (parents - 1).tolist()

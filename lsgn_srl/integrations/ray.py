@@ -1,19 +1,12 @@
-"""Many cores and machines, on Ray Data."""
+"""Many machines, on a Ray cluster that is already running."""
 
 import logging
 import math
 import os
-import secrets
-import site
-import subprocess
-import sys
-import tempfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
-from unittest.mock import patch
 
 from lsgn_srl.api.opening import open_engine
 from lsgn_srl.extraction.jobs.parts import PartedJob
@@ -22,16 +15,6 @@ from lsgn_srl.labelling.settings import Settings
 from lsgn_srl.switches import SWITCHES
 
 _QUIET = {"logging_level": logging.ERROR, "log_to_driver": False}
-# Its standard input closes when the job dies. psutil will not kill a process whose id was reused.
-_REAPER = """
-import contextlib, psutil, shutil, sys
-processes = [process for process in psutil.process_iter() if str(process.pid) in sys.argv[2:]]
-sys.stdin.read()
-for process in processes:
-    with contextlib.suppress(psutil.Error):
-        process.kill()
-shutil.rmtree(sys.argv[1], ignore_errors=True)
-"""
 
 
 class _PartWorker:
@@ -57,65 +40,6 @@ class _PartWorker:
 def _switches() -> dict[str, str]:
     """A cluster's workers do not inherit our environment."""
     return {name: os.environ.get(name, value) for name, value in SWITCHES.items()}
-
-
-def _descendants() -> set[int]:
-    import psutil
-
-    return {child.pid for child in psutil.Process().children(recursive=True)}
-
-
-@contextmanager
-def _reaped(pids: Iterable[int], home: str) -> Iterator[None]:
-    """Ray's agents outlive a job that is killed. A process apart waits for that, and ends them."""
-    command = [sys.executable, "-c", _REAPER, home, *map(str, pids)]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True) as reaper:
-        try:
-            yield
-        finally:
-            reaper.kill()
-
-
-@contextmanager
-def _local_ray(ray: Any, cpus: int, gpu: int | None = None) -> Iterator[None]:
-    """Ray on this machine alone.
-
-    As it starts, Ray asks three clouds' metadata addresses where it runs, even with its usage
-    statistics off, unless a file in the home folder tells it. So its own processes get a home with
-    that file, and the workers get the user's home back.
-    """
-    # Ray would leave its token in that home, where the workers cannot find it.
-    os.environ.setdefault("RAY_AUTH_TOKEN", secrets.token_hex(32))
-    homes = {name: str(Path.home()) for name in ("HOME", "USERPROFILE")}
-    with tempfile.TemporaryDirectory(prefix="lsgn-srl-ray-") as home:
-        Path(home, "ray_bootstrap_config.yaml").write_text("provider: {type: local}\n")
-        variables = dict.fromkeys(homes, home) | {
-            "PYTHONUSERBASE": site.getuserbase(),
-            "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # On any platform: use the loopback address.
-        }
-        if gpu is not None:  # Counted among those that this process can see.
-            visible = os.environ.get("CUDA_VISIBLE_DEVICES")
-            if visible is not None and (not visible.strip() or gpu >= len(visible.split(","))):
-                raise SrlError(f"no device cuda:{gpu}: CUDA_VISIBLE_DEVICES is {visible!r}")
-            variables["CUDA_VISIBLE_DEVICES"] = visible.split(",")[gpu] if visible else str(gpu)
-        earlier = _descendants()
-        loopback = patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False, create=True)
-        with patch.dict(os.environ, variables), loopback:
-            ray.init(
-                "local",
-                num_cpus=cpus,
-                include_dashboard=False,
-                object_store_memory=200_000_000,  # Only the parts' numbers pass through it.
-                resources={"TPU": 0},  # For a TPU that it finds, Ray asks a metadata address.
-                runtime_env={"env_vars": homes | _switches()},
-                _node_ip_address="127.0.0.1",
-                **_QUIET,
-            )
-        try:
-            with _reaped(_descendants() - earlier, home):
-                yield
-        finally:
-            ray.shutdown()
 
 
 @contextmanager
@@ -153,23 +77,22 @@ def do_parts(
     settings: Settings,
     *,
     workers: int | None,
-    address: str | None,
+    address: str,
 ) -> Iterator[int]:
     """Yields each part's number as it is done."""
-    # Otherwise a thread that calls Ray after the job would start another, without our guard. This
-    # is not among `SWITCHES`, since a user's own pipeline may count on Ray to start itself.
+    # Otherwise a thread that calls Ray after the job would start another, which asks cloud metadata
+    # addresses where it runs. This is not among `SWITCHES`, since a user's own pipeline may count
+    # on Ray to start itself.
     os.environ.setdefault("RAY_ENABLE_AUTO_CONNECT", "0")
     import ray
     import ray.data
 
     on_gpus, threads = not settings.on_cpu, settings.threads or 1
-    number = str(settings.device).removeprefix("cuda:")
-    gpu = int(number) if number.isdecimal() else None
-    if gpu is not None and address:
+    if on_gpus and settings.device != "cuda":
         raise SrlError("a cluster gives each worker a GPU of its choice; say --device cuda")
     # Ray shows each worker its own GPU alone.
     settings = replace(settings, threads=threads, device="cuda" if on_gpus else "cpu")
-    with _cluster(ray, address) if address else _local_ray(ray, (workers or 1) * threads, gpu):
+    with _cluster(ray, address):
         resources = ray.cluster_resources()
         count, gpu_share = _shares(resources, workers, threads, on_gpus)
         context = ray.data.DataContext.get_current()

@@ -11,6 +11,10 @@ from lsgn_srl.structures.reading import Reading
 class Backend(Protocol):
     """It must bear pickling, and calls from several threads."""
 
+    #: As ``--backend`` calls it.
+    name: str
+    #: How many GPUs it could choose among.
+    gpus: int
     #: Whether a request must give its predicates.
     needs_predicates: bool
     #: Whether frames have a ``pos``.

@@ -53,8 +53,10 @@ class Engine:
         settings: Settings,
         reopen: Callable[[Settings], "Engine"] | None = None,
     ) -> None:
-        self.backend, self._reopen = backend, reopen
+        self.backend, self.reopen = backend, reopen
         self._side_by_side = backend if isinstance(backend, SideBySide) else None
+        #: How many batches run side by side.
+        self.threads = self._side_by_side.threads if self._side_by_side else 1
         self.only = word_classes(settings.only, backend)
         self.settings = replace(settings, only=self.only)
         language = settings.language or backend.language
@@ -62,9 +64,9 @@ class Engine:
         self.batch_tokens = settings.batch_tokens or backend.batch_tokens
 
     def __reduce__(self) -> tuple[Any, ...]:
-        if self._reopen is None:
+        if self.reopen is None:
             return Engine, (self.backend, self.settings)
-        return self._reopen, (self.settings,)
+        return self.reopen, (self.settings,)
 
     def job(self, request: object) -> Job:
         return make_job(request, self.splitter, needs_predicates=self.backend.needs_predicates)
@@ -89,8 +91,7 @@ class Engine:
     @contextmanager
     def _pool(self) -> Iterator[Executor | None]:
         """Its threads start with their first batch."""
-        threads = self._side_by_side.threads if self._side_by_side else 1
-        pool = ThreadPoolExecutor(threads) if threads > 1 else None
+        pool = ThreadPoolExecutor(self.threads) if self.threads > 1 else None
         try:
             yield pool
         finally:

@@ -61,6 +61,7 @@ def _overflows(folder: Path) -> bool:
 
 
 class OnnxBackend:
+    name, gpus = "onnx", 0
     # A small batch stays in the CPU's cache.
     batch_tokens = 350
 

@@ -1,6 +1,6 @@
 """From documents to readings. A long document is read a section at a time."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -8,6 +8,7 @@ from lsgn_srl.io import limits
 from lsgn_srl.io.errors import OnProblem, SrlError
 from lsgn_srl.labelling.engine import Engine
 from lsgn_srl.language.prose import Located, sentences_of
+from lsgn_srl.language.splitter import Splitter
 from lsgn_srl.structures import Span
 from lsgn_srl.structures.document import Block, Document
 from lsgn_srl.structures.example import Example
@@ -38,6 +39,21 @@ def sections(document: Document) -> Iterator[Document]:
             held = []
         held.append(block)
     yield document if len(held) == len(document.blocks) else _section(document, held)
+
+
+def numbered_sections(
+    documents: Iterable[Document], splitter: Callable[[], Splitter]
+) -> Iterator[Document]:
+    """Sections that can be labelled apart, since each knows the index of its first sentence."""
+    for document in documents:
+        before = None
+        for section in sections(document):
+            if before is not None:
+                count = sum(
+                    1 for _ in sentences_of(before, splitter().for_language(before.language))
+                )
+                section = replace(section, first_sentence=before.first_sentence + count)
+            yield (before := section)
 
 
 class Section(NamedTuple):

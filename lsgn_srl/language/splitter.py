@@ -13,7 +13,7 @@ from lsgn_srl.io.errors import SrlError
 from lsgn_srl.io.safe_text import encodable
 from lsgn_srl.language.blocks import plain_blocks
 from lsgn_srl.language.by_code import rules_for
-from lsgn_srl.language.detection import DETECTED, language_of
+from lsgn_srl.language.detection import DETECTED, ENGLISH, language_of
 from lsgn_srl.language.spelling import CITATION
 from lsgn_srl.structures import Sentence, Span
 from lsgn_srl.structures.example import Example
@@ -101,6 +101,9 @@ class Splitter:
         return (Example(one, language=splitter.language) for one in splitter.each_sentence(text))
 
     def _tokens(self, text: str) -> list[Span]:
+        is_plain = self.language == ENGLISH and text.isalpha() and text.isascii()
+        if is_plain and text not in self._nlp.tokenizer.rules:  # Only a listed word is split.
+            return [Span(0, len(text))]
         places = self._nlp.tokenizer(text).to_array(["IDX", "LENGTH"]).cumsum(1).tolist()
         return [Span(start, end) for start, end in places if not text[start:end].isspace()]
 

@@ -27,6 +27,8 @@ _CPU_TOKENS, _GPU_TOKENS = 1_000, 16_000
 
 
 class TorchBackend:
+    name = "torch"
+
     def __init__(self, model: SrlModel, reader: CorpusReader, half: bool = False) -> None:
         self.model, self.reader, self._half = model, reader, half
         self.pronoun_scorer, self.gives_claims = model.pronoun_scorer, model.gives_claims
@@ -34,6 +36,7 @@ class TorchBackend:
         self.gives_word_classes, self.language = model.gives_word_classes, reader.language
         self.batch_tokens = _CPU_TOKENS if model.device.type == "cpu" else _GPU_TOKENS
         self.longest_stretch = model.longest_stretch
+        self.gpus = 0 if model.device.type == "cpu" else torch.cuda.device_count()
         self._tokenizing = RLock()  # Hugging Face's tokenizers refuse a second thread.
 
     @classmethod

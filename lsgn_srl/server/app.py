@@ -19,7 +19,6 @@ from lsgn_srl.formats.json_values import dump_line
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.labelling.engine import Engine, word_classes
 from lsgn_srl.server import review, schemas, work
-from lsgn_srl.server.corrected import corrected
 from lsgn_srl.server.gate import Gate
 from lsgn_srl.server.origins import OwnOriginOnly
 from lsgn_srl.server.scheduler import Scheduler
@@ -114,11 +113,6 @@ def create_app(
                 working.cancel()
 
         return StreamingResponse(stream(), media_type="application/x-ndjson")
-
-    @app.post("/review/corrected")
-    async def review_correction(request: Request) -> Response:
-        steps = corrected(engine, await gate.body(request, max_body_bytes))
-        return _json(await gate.while_awaited(request, scheduler.run(steps)))
 
     @app.get("/health")
     async def health() -> Response:

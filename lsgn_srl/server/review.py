@@ -1,26 +1,25 @@
 """What the page is told of a file: its documents, and their sentences with frames and rows."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
-from hashlib import sha256
 from typing import Any
 
 from lsgn_srl.extraction.documents.options import ReadOptions
 from lsgn_srl.extraction.documents.reading import kind_of, read_file
 from lsgn_srl.extraction.documents.settling import settled
-from lsgn_srl.extraction.events.event import Row
+from lsgn_srl.extraction.events.event import NUMBERED, Row
 from lsgn_srl.extraction.events.participants import Event
 from lsgn_srl.extraction.events.passage import Passage
 from lsgn_srl.extraction.events.pipeline import passage_of
 from lsgn_srl.extraction.events.rows import RowMaker
-from lsgn_srl.extraction.explorer.marks import marks
+from lsgn_srl.extraction.explorer.data import marks_of
+from lsgn_srl.extraction.explorer.places import places_of
 from lsgn_srl.extraction.jobs.tally import Tally
-from lsgn_srl.formats.answers import to_answer
 from lsgn_srl.io import files
 from lsgn_srl.io.errors import SrlError
+from lsgn_srl.io.safe_text import encodable
 from lsgn_srl.labelling.engine import Engine
 from lsgn_srl.labelling.sections import Section, split
-from lsgn_srl.language.parsed import Parsed
+from lsgn_srl.language.english.meanings import explain
 from lsgn_srl.server.scheduler import Work, in_steps, read_in_steps
 from lsgn_srl.structures import Span
 from lsgn_srl.structures.document import Document
@@ -39,16 +38,19 @@ def _announced(section: Section, send: Send) -> Iterator[Example]:
         yield Example(located.sentence, wants_vectors=True)
 
 
-def page_event(parsed: Parsed, event: Event, row: Row) -> Row:
-    """The editor starts from the participants that the row has, but for those of a light verb."""
-    own = parsed.frames[event.frame.predicate]
-    shown = event.frame if event.frame.verb == own.verb else own
+def _page_event(passage: Passage, index: int, event: Event, row: Row) -> Row:
+    """``speaker`` is the sentence and the word that the row's source comes from."""
+    frame = event.frame
+    speaker: tuple[int, int] | None = None if frame.source is None else (index, frame.source)
+    if speaker is None and row["according_to"]:
+        speaker = passage.forms.speaker_of(index, frame.predicate)
     return {
-        "index": own.predicate,
-        "arguments": [{"role": a.role, "start": a.start, "end": a.end} for a in shown.arguments],
+        "index": frame.predicate,
         "row": row,
-        "marks": marks(row),
-        "isAction": row["is_action"],
+        "marks": marks_of(row),
+        "places": places_of(row),
+        "speaker": speaker and list(speaker),
+        "meanings": {role: explain(frame.roleset, role)[0] for role in NUMBERED},
     }
 
 
@@ -57,25 +59,25 @@ def _sentences(maker: RowMaker, section: Section, passage: Passage) -> Iterator[
     document = section.document
     for index, parsed in passage.sentences.items():
         sentence, offsets = parsed.sentence, parsed.sentence.offsets or ()
-        own = tuple(Span(a - offsets[0].start, b - offsets[0].start) for a, b in offsets)
         in_source = map(section.sentences[index].block.source_of, offsets)
         source = [[document.shift + edge for edge in word] for word in in_source]
         events = maker.by_event(passage, index)
-        spans = {one.main_span(parsed) for event, _ in events for one in event.numbered.values()}
         yield {
-            "sentence": to_answer(replace(sentence, offsets=own, text=sentence.typed_text))
-            | {"index": index, "text": sentence.typed_text, "source": source}
-            | {"pages": [document.page_at(start) for start, _ in source]}
-            | {"entities": [[*span, *passage.forms.of(index, span)] for span in spans]}
-            | {"events": [page_event(parsed, event, row) for event, row in events]}
+            "sentence": {
+                "index": index,
+                "text": encodable(sentence.typed_text),
+                "words": sentence.words,
+                "offsets": [[a - offsets[0].start, b - offsets[0].start] for a, b in offsets],
+                "source": source,
+                "pages": [document.page_at(start) for start, _ in source],
+                "events": [_page_event(passage, index, event, row) for event, row in events],
+            }
         }
 
 
 def _about(document: Document) -> Row:
-    """Corrections are kept by the ``digest``, so that they stay with this very text."""
-    digest = sha256(f"{document.id}\0{document.text}".encode(errors="replace")).hexdigest()[:20]
-    fields = {name: getattr(document, name) for name in ("id", "text", "language", "date")}
-    return {"document": fields | {"digest": digest, "about": document.metadata}}
+    fields = {name: getattr(document, name) for name in ("id", "text", "language")}
+    return {"document": fields | {"about": document.metadata}}
 
 
 def review(engine: Engine, name: str, content: bytes, column: str | None, send: Send) -> Work[None]:

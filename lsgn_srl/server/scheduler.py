@@ -32,14 +32,14 @@ def in_steps(items: Iterable[Any]) -> Work[list[Any]]:
 
 
 def read_in_steps(engine: Engine, examples: Iterable[Example]) -> Work[list[Reading]]:
-    """About a batch at a time."""
+    """About a batch for each thread at a time."""
     readings: list[Reading] = []
     step: list[Example] = []
     tokens = 0
     for example in examples:
         step.append(example)
         tokens += 1 + len(example)
-        if tokens >= engine.batch_tokens:
+        if tokens >= engine.batch_tokens * engine.threads:
             readings += yield step
             step, tokens = [], 0
     return readings + (yield step) if step else readings

@@ -1,12 +1,12 @@
 """The page in Chromium, as a place to work."""
 
 import base64
-import csv
 
 import pytest
 from playwright.sync_api import expect
 
 import lsgn_srl
+from tests.browsing import downloaded, expect_actions, label, rows
 from tests.extraction.documents import making
 from tests.server.test_http import TEXT, serving
 from tests.support import EXPORT_2, json_lines
@@ -42,27 +42,8 @@ def page(browser, url):
     assert not faults
 
 
-def label(page, text):
-    page.fill("textarea", text)
-    page.click("#label")
-
-
 def drop(page, files):
     page.evaluate(DROP, [[name, base64.b64encode(data).decode()] for name, data in files.items()])
-
-
-def expect_actions(page, *actions):
-    expect(page.locator(".fact.action bdi")).to_have_text(list(actions))
-
-
-def downloaded(page, selector):
-    with page.expect_download() as download:
-        page.click(selector)
-    return download.value.path()
-
-
-def rows(page):
-    return list(csv.DictReader(downloaded(page, "#download").read_text("utf-8-sig").splitlines()))
 
 
 def remove(page, number):
@@ -88,12 +69,13 @@ def test_a_dropped_pdf_is_searched_sorted_traced_and_downloaded(page):
 def test_a_correction_by_keyboard_survives_a_reload_and_is_learned(page, cli, tmp_path):
     label(page, f"{TEXT} Whoever else left.")
     page.get_by_text("Correct", exact=True).first.press("Enter")
-    page.locator("[aria-label='First word']").last.press("ArrowDown")
-    page.press("#editor-save", "Enter")
+    page.press("#editor-switch summary", "Enter")
+    page.fill("#cell-ARG1", "boat")
+    page.keyboard.press("Enter")
     page.wait_for_selector(".corrected")
     remove(page, 1)
     page.reload()
-    label(page, f"{TEXT} Whoever else left.")
+    page.click("#label")
     page.wait_for_selector("text=2 sentences, 1 event")
     page.click("text=2 corrections")
     (tmp_path / "c.jsonl").write_bytes(downloaded(page, "#save-corrections").read_bytes())
@@ -121,7 +103,7 @@ def test_a_correction_stays_in_its_document_is_shared_by_tabs_and_can_be_undone(
     expect(page.locator(".place")).to_have_text(["b.txt"])
     older.click("text=1 correction")
     [line] = json_lines(downloaded(older, "#save-corrections").read_text())
-    assert line["removed"] == [1]
+    assert line["removed"] is True and line["predicate"] == "sold"
     older.click("text=Undo")
     expect(page.locator(".place")).to_have_text(["a.txt", "b.txt"])
 
@@ -170,17 +152,17 @@ def test_a_dropped_folder_is_read(page):
     assert found == ["f/a.txt", "f/b.txt"]
 
 
-def test_an_added_event_has_its_page_and_its_lemma(page):
+def test_an_added_event_has_its_page_and_its_cells(page):
     drop(page, {"a.pdf": making.pdf([[(60, 700, TEXT)], [(60, 700, "What a view!")]])})
     page.click("text=Frames")
     page.locator(".frames").last.get_by_text("Add an event").click()
-    page.select_option("#editor-predicate", "2")
-    page.click("#editor-add")
+    page.click("#editor-words >> text='view'")
+    page.click("#cell-who")
     for word in "What", "a":
         page.click(f"#editor-words >> text='{word}'")
     page.click("#editor-save")
-    expect(page.locator(".frames").last.locator("li")).to_have_text(["ARG0What a", "Vview"])
-    assert [rows(page)[-1][name] for name in ("page", "lemma", "action")] == ["2", "view", "view"]
+    expect(page.locator(".frames").last.locator("li")).to_have_text(["Actionview"])
+    assert [rows(page)[-1][name] for name in ("page", "who", "action")] == ["2", "What a", "view"]
 
 
 def test_a_double_click_and_an_edit_far_down_keep_their_event(page):

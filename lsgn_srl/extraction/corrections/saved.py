@@ -26,16 +26,17 @@ def placed_records(path: PathLike, encoding: str) -> Iterator[tuple[str, dict[st
 
 
 def kind_of_corrections(path: PathLike, encoding: str) -> str | None:
-    """``table`` for one that `extract` wrote, and ``page`` for the page's file."""
+    """``table`` for rows of events, and ``page`` for the frames that the page of 0.2 saved."""
     for _, first in islice(placed_records(path, encoding), 1):
-        if {"sentence", "predicate"} <= {name.lower() for name in first}:
+        names = {name.lower() for name in first}
+        if "sentence" in names and names & {"predicate", "action"}:
             return "table"
         return "page" if first.get("partial") else None
     return None
 
 
 def with_removals(corrected: list[Corrected], path: PathLike, encoding: str) -> list[Corrected]:
-    """The page's file also lists, for each sentence, the words that are no predicates."""
+    """A file of the page of 0.2 also lists, for each sentence, the words that are no predicates."""
     for item, (line, record) in zip(
         corrected, records(files.read_lines(path, encoding)), strict=True
     ):

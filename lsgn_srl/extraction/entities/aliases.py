@@ -12,7 +12,8 @@ from lsgn_srl.io.files import UTF_8, PathLike
 from lsgn_srl.io.safe_text import unguarded
 
 Aliases = tuple[tuple[str, str], ...]
-
+#: What the column ``renames`` of a table of aliases can limit a row to.
+ACTORS, ACTIONS = "actors", "actions"
 
 #: In these scripts a mark makes another letter, as in काम and कम. It reads alike in SQL.
 MARKS_MATTER = "[\u0400-\u1dff\u3000-\ud7ff]"
@@ -22,7 +23,7 @@ _ALIKE = str.maketrans("’‘ʼς", "'''σ")
 def fold(text: str) -> str:
     """Without case, accents, or a difference between apostrophes.
 
-    `queries/tables.py` and `explorer/static/table.js` do the same, and tests hold them to it.
+    `queries/tables.py` and `explorer/static/values.js` do the same, and tests hold them to it.
     """
     if not (text := text.lower()).isascii() and not re.search(MARKS_MATTER, text):
         letters = unicodedata.normalize("NFD", text)
@@ -30,12 +31,15 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFC", text).translate(_ALIKE).strip()
 
 
-def read_aliases(source: PathLike | Mapping[str, str] | None, encoding: str = UTF_8) -> Aliases:
-    """From a mapping, or from a table with the columns ``alias`` and ``name``."""
+def read_aliases(
+    source: PathLike | Mapping[str, str] | None, encoding: str = UTF_8, of: str = ACTORS
+) -> Aliases:
+    """The aliases of actors or of actions, from a mapping or a table of ``alias`` and ``name``."""
     if source is None or isinstance(source, Mapping):
         return tuple((alias.strip().lower(), name) for alias, name in (source or {}).items())
     found: dict[str, tuple[str, str]] = {}
-    for row in read_file(source, ReadOptions("alias", encoding=encoding, keep=("name",))):
+    options = ReadOptions("alias", encoding=encoding, keep=("name",), keep_all=True)
+    for row in read_file(source, options):
         if isinstance(row, Notice):
             continue
         if isinstance(row, SrlError):
@@ -46,6 +50,12 @@ def read_aliases(source: PathLike | Mapping[str, str] | None, encoding: str = UT
         )
         if not (alias and name):
             raise SrlError(f"{row.place}: a table of aliases needs an 'alias' and a 'name'")
+        cells = {column.lower(): as_text(cell) for column, cell in row.metadata.items()}
+        renames = cells.get("renames", "").strip().lower() or of
+        if renames not in (ACTORS, ACTIONS):
+            raise SrlError(f"{row.place}: renames is {ACTORS}, {ACTIONS} or empty, not {renames!r}")
+        if renames != of:
+            continue
         if (earlier := found.setdefault(fold(alias), (alias, name))[1]) != name:
             raise SrlError(f"{row.place}: {alias!r} is an alias of {earlier!r} already")
     return tuple(found.values())

@@ -1,6 +1,9 @@
 """The columns of `extract`, in their order and with their types."""
 
+from collections.abc import Iterable
 from typing import Any
+
+from lsgn_srl.io.errors import SrlError
 
 Row = dict[str, Any]
 Columns = dict[str, type]
@@ -59,3 +62,20 @@ COLUMNS = {
         **_typed(str, "short subject_role event_id parent_id kind stance according_to"),
     },
 }
+#: What ``--columns plain`` stands for.
+_FOR_A_READER = "id who action whom whom_else what stance according_to time location sentence"
+
+
+def chosen_columns(columns: Columns, wanted: str | Iterable[str] | None) -> Columns:
+    """Only the wanted columns, in that order. One text can list several, with commas between."""
+    if not wanted:
+        return columns
+    names = wanted.split(",") if isinstance(wanted, str) and wanted not in columns else wanted
+    by_lower, chosen = {name.lower(): name for name in columns}, {}
+    for given in [names] if isinstance(names, str) else map(str.strip, names):
+        is_plain = given.lower() == "plain" and given not in columns
+        for name in _FOR_A_READER.split() if is_plain else [given]:
+            if (own := name if name in columns else by_lower.get(name.lower())) is None:
+                raise SrlError(f"no column {name!r}; the columns are {', '.join(columns)}")
+            chosen[own] = columns[own]
+    return chosen

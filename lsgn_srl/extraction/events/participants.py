@@ -1,6 +1,6 @@
 """A sentence's frames as a reader counts them: whole arguments, and one event for a light verb."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -159,16 +159,15 @@ def _has_only_a_doer(parsed: Parsed, frame: Frame) -> bool:
     )
 
 
-def events_of(parsed: Parsed, rules: Rules, given: Collection[int] = ()) -> list[Event]:
-    """An event is a frame with an argument or a doer. Those ``given`` by a person stay."""
+def events_of(parsed: Parsed, rules: Rules) -> list[Event]:
+    """An event is a frame with an argument or a doer."""
     found = []
     for frame in _with_light_verbs_joined(parsed.sentence):
-        is_found = frame.predicate not in given
-        if is_found and frame.pos == "noun" and _is_mere_compound(parsed, frame):
+        if frame.pos == "noun" and _is_mere_compound(parsed, frame):
             continue
         if (word_class := rules.word_class(parsed, frame)) != frame.pos:
             frame = replace(frame, pos=word_class)
-        if frame.arguments or (is_found and _has_only_a_doer(parsed, frame)):
+        if frame.arguments or _has_only_a_doer(parsed, frame):
             present = _participants(parsed, rules, frame)
             numbered = {one.column: one for one in reversed(present) if one.column in NUMBERED}
             found.append(Event(frame, present, numbered))

@@ -10,6 +10,8 @@ from lsgn_srl.language.rules import Rules
 from lsgn_srl.structures.trees import head_of
 
 PARTIES = ("who", "whom", "whom_else")
+#: The columns that name actors.
+NAMING = (*PARTIES, "according_to")
 #: Copulas and "have", in the languages that have rules; and English auxiliaries, by their rolesets.
 NO_ACTIONS = (
     "be become seem remain have sein werden bleiben haben ser estar haber tener ter haver être "

@@ -1,6 +1,6 @@
 """The labelled sentences of a document, or of a section of one, and what is known across them."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 
 from lsgn_srl.extraction.entities.pronouns import PronounResolver
 from lsgn_srl.extraction.entities.short_forms import ShortForms
@@ -25,15 +25,14 @@ class Passage:
         locate: Locator | None = None,
         aliases: Mapping[str, str] | None = None,
         resolver: PronounResolver | None = None,
-        given: Collection[int] = (),
     ) -> None:
         self.document, self.sentences, self.locate = document, sentences, locate
-        #: The predicates of the frames that a person gave.
-        self.given = given
         self.rules = rules_for(language)
         self.forms = ShortForms(sentences, self.rules, document.speaker, aliases, resolver)
 
     @classmethod
-    def alone(cls, parsed: Parsed, language: str) -> "Passage":
+    def alone(
+        cls, parsed: Parsed, language: str, resolver: PronounResolver | None = None
+    ) -> "Passage":
         """One sentence, with the index 0."""
-        return cls(Document("", "", "", ()), {0: parsed}, language)
+        return cls(Document("", "", "", ()), {0: parsed}, language, resolver=resolver)

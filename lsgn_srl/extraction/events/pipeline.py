@@ -1,7 +1,8 @@
 """From documents to rows: sentences, then frames, then the steps that need a whole section."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
 from typing import Protocol
 
 from lsgn_srl.extraction.entities.pronouns import PronounResolver
@@ -10,7 +11,8 @@ from lsgn_srl.extraction.events.passage import Passage
 from lsgn_srl.extraction.events.rows import RowMaker
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.labelling.engine import Engine
-from lsgn_srl.labelling.sections import Section, blamed, read_sections
+from lsgn_srl.labelling.sections import Section, blamed, numbered_sections, read_sections
+from lsgn_srl.labelling.workers import may_spread, spread
 from lsgn_srl.language.parsed import Parsed
 from lsgn_srl.structures.document import Document
 from lsgn_srl.structures.reading import Reading
@@ -71,8 +73,46 @@ def section_rows(
             yield row
 
 
+@dataclass
+class _Made:
+    """A section's rows and progress, as a worker sends them back."""
+
+    problems: list[SrlError]
+    sentences: int = 0
+    rows: list[Row] = field(default_factory=list)
+
+    def problem(self, error: SrlError) -> None:
+        self.problems.append(error)
+
+    def add(self, sentences: int, rows: int) -> None:
+        self.sentences += sentences
+
+
+def _make(maker: RowMaker, engine: Engine, documents: Iterable[Document]) -> Iterator[_Made]:
+    unread: list[SrlError] = []
+    for section, readings in read_sections(engine, documents, unread.append):
+        made = _Made(unread.copy())
+        unread.clear()
+        made.rows += section_rows(engine, maker, section, readings, made)
+        yield made
+    yield _Made(unread)
+
+
 def extract_rows(
-    engine: Engine, maker: RowMaker, documents: Iterable[Document], progress: Progress
+    engine: Engine,
+    maker: RowMaker,
+    documents: Iterable[Document],
+    progress: Progress,
+    workers: int | None = None,
 ) -> Iterator[Row]:
-    for section, readings in read_sections(engine, documents, progress.problem):
-        yield from section_rows(engine, maker, section, readings, progress)
+    """``workers`` is as for `spread`."""
+    if may_spread(engine, workers):
+        documents = numbered_sections(documents, lambda: engine.splitter)
+    made_apart = spread(
+        engine, partial(_make, maker), documents, lambda one: len(one.text), workers
+    )
+    for made in made_apart:
+        for error in made.problems:
+            progress.problem(error)
+        progress.add(made.sentences, len(made.rows))
+        yield from made.rows

@@ -143,7 +143,9 @@ class _SentenceRows:
             return encodable(self._rules.verb_lemma(self._parsed, verb))
         action = (self._lemma(event) or self._parsed.lower[verb]).replace("_", " ")
         negation = self._rules.not_word if self._rules.is_negated(self._parsed, event.frame) else ""
-        return " ".join(filter(None, (negation, action, self._others(event)[0].entity.short)))
+        # Each part of a list is counted by itself, so each has the verb.
+        objects = (self._others(event)[0].entity.short or "").split(SEPARATOR)
+        return SEPARATOR.join(" ".join(filter(None, (negation, action, one))) for one in objects)
 
     def score(self, event: Event) -> float:
         """The least probability among all that the event's row claims."""
@@ -282,7 +284,7 @@ class RowMaker:
 
     def by_event(self, passage: Passage, index: int) -> list[tuple[Event, Row]]:
         """Every row has every column, with ``None`` for what is absent."""
-        every = events_of(passage.sentences[index], passage.rules, passage.given)
+        every = events_of(passage.sentences[index], passage.rules)
         making, found = _SentenceRows(passage, index, every), []
         events = [event for event in every if self._has_a_row(making, event)]
         keys = [*map(making.key, events)]

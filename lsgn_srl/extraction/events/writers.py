@@ -24,6 +24,7 @@ TABLE_FORMATS = ("csv", "tsv", "xlsx", "parquet", "jsonl", "sqlite")
 _ROW_GROUP = 5_000
 # Every table of events, of arguments or of counts that we write has one of these sets of columns.
 _OWN_MARKS = ({"predicate", "sentence"}, {"event_id", "according_to"}, {"count", "not_happened"})
+_OWN_NAMES = {"who", "whom", "stance", "predicate", "event_id", "renames"}
 _TIMES = (date, time, datetime, Instant)
 
 
@@ -70,7 +71,10 @@ def _write_sqlite(rows: Iterator[Row], columns: Columns, path: Path) -> None:
         with closing(sqlite3.connect(path)) as database, database:
             database.execute("BEGIN")
             listed = database.execute("SELECT lower(name) FROM pragma_table_info('events')")
-            if (names := {name for [name] in listed}) and not any(names >= m for m in _OWN_MARKS):
+            names = {name for [name] in listed}
+            # A user's own table can have a few of our names, such as `id` and `time`, and no more.
+            is_alike = names == {*map(str.lower, columns)} and bool(names & _OWN_NAMES)
+            if names and not is_alike and not any(names >= mark for mark in _OWN_MARKS):
                 raise SrlError(f"{path.name}: its table events is not one of ours, so it stays")
             database.execute("DROP TABLE IF EXISTS events")
             database.execute(f"CREATE TABLE events ({declared})")

@@ -18,7 +18,6 @@ from lsgn_srl.io import outputs
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.labelling import sections
 from lsgn_srl.labelling.engine import Engine
-from lsgn_srl.language.prose import sentences_of
 from lsgn_srl.language.splitter import Splitter
 from lsgn_srl.structures import Span
 from lsgn_srl.structures.dates import day_or_year
@@ -55,22 +54,12 @@ class Task(Protocol):
         """Write ``path`` whole or not at all."""
 
 
-def _numbered_sections(document: Document, splitter: Callable[[], Splitter]) -> Iterator[Document]:
-    """Each knows its first sentence, which takes counting those of the one before it."""
-    before = None
-    for section in sections.sections(document):
-        if before is not None:
-            count = sum(1 for _ in sentences_of(before, splitter().for_language(before.language)))
-            section = replace(section, first_sentence=before.first_sentence + count)
-        yield (before := section)
-
-
 def _cut(
     documents: Iterable[Document], splitter: Callable[[], Splitter]
 ) -> Iterator[list[Document]]:
     part: list[Document] = []
     size = 0
-    for section in (s for document in documents for s in _numbered_sections(document, splitter)):
+    for section in sections.numbered_sections(documents, splitter):
         if size > sections.CHARACTERS:
             yield part
             part, size = [], 0
@@ -184,6 +173,11 @@ class PartedJob:
             # This comes first, so that a part that exists has its summary.
             with outputs.writing(self._summary(number)) as stream:
                 json.dump([tally.sentences, tally.rows, list(map(str, problems))], stream)
+
+    def do_each(self, engine: Engine, numbers: Iterable[int]) -> Iterator[int]:
+        for number in numbers:
+            self.do(engine, number)
+            yield number
 
     def count(self, number: int, tally: Tally) -> None:
         sentences, rows, problems = self._read_summary(number)

@@ -63,12 +63,16 @@ class TableTask:
         own = {name: self.maker.columns.get(name) for name in begun[: len(begun) - len(kept)]}
         if None in own.values() or [*map(self.maker.kept_name, begun[len(own) :])] != kept:
             return self
+        # A release only adds columns after those of the first. Any other difference is the user's.
+        is_earlier = "language" in own and list(own) == list(self.maker.columns)[: len(own)]
+        if not is_earlier or list(self.writer.columns) != [*self.maker.columns, *kept]:
+            return self
         renamed = tuple(zip(begun[len(own) :], kept, strict=True))
         columns: Any = own | {old: self.writer.columns[new] for old, new in renamed}
         return TableTask(self.maker, replace(self.writer, columns=columns), renamed)
 
     def write(self, engine: Engine, documents: list[Document], path: Path, tally: Tally) -> None:
-        rows = extract_rows(engine, self.maker, documents, tally)
+        rows = extract_rows(engine, self.maker, documents, tally, workers=0)
         if self.renamed:
             rows = (row | {old: row[new] for old, new in self.renamed} for row in rows)
         self.writer.write(rows, path, tally.problem)

@@ -82,7 +82,8 @@ class _Older:
         stance = f"""CASE WHEN {cell("negated", "BOOLEAN")} THEN 'denied'
             WHEN {cell("happened", "DOUBLE")} >= 0.5 THEN 'happened'
             WHEN {modal} IN {_listed(_INTENDING)} THEN 'intended'
-            WHEN {modal} IN {_listed(_ALLOWING)} THEN 'possible' END"""
+            WHEN {modal} IN {_listed(_ALLOWING)} THEN 'possible'
+            WHEN {cell("happened", "DOUBLE")} < 0.5 THEN 'possible' END"""
         place = ", ".join(map(cell, ("id", "sentence_index", "predicate_start", "sentence")))
         return {
             **self._parties(),
@@ -127,6 +128,9 @@ def _plain_cells(cells: Mapping[str, str]) -> Iterator[tuple[str, str]]:
     derived = _Older(cells).derived()
     for name, kind in PLAIN.items():
         own = quoted(name)
+        if name == "stance" and {name, "happened"} <= cells.keys():
+            # Earlier releases left it empty for an event that the model doubted.
+            own = f"coalesce(stance, if(happened < 0.5, {derived[name]}, NULL))"
         if name not in cells:
             yield name, derived.get(name, f"NULL::{_SQL_TYPES[kind]}")
         elif name in derived and "action" in cells:  # A row without an action is a person's.

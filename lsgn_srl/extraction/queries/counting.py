@@ -1,4 +1,4 @@
-"""Counting who did what to whom.
+"""Counting who did what to whom, as docs/counting.md defines it. The report counts in the same way.
 
 Which events set two groups apart is told by the log-odds ratio with an informative Dirichlet prior,
 as a z-score (Monroe, Colaresi and Quinn 2008, equations 16 to 22).
@@ -7,6 +7,7 @@ as a z-score (Monroe, Colaresi and Quinn 2008, equations 16 to 22).
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from lsgn_srl.extraction.events.event import Columns, Row
+from lsgn_srl.extraction.events.parties import NAMING
 from lsgn_srl.extraction.queries.fields import Field, listed
 from lsgn_srl.extraction.queries.selection import Question, as_list
 from lsgn_srl.extraction.queries.tables import SavedTables
@@ -14,20 +15,24 @@ from lsgn_srl.io.errors import SrlError
 from lsgn_srl.io.files import UTF_8, PathLike
 
 PARTS = ("who", "action", "whom")
-_RESULTS = (*PARTS, "count", "not_happened", "log_odds", "per_thousand")
+COUNTABLE = (*PARTS, "whom_else", "what", "according_to")
+SUMMABLE = ("money",)
+_RESULTS = ("count", "not_happened", "log_odds", "per_thousand")
 # The prior weighs as much as this many events, spread as the events of both groups are.
 _PRIOR_EVENTS = 500
 
 
-def chosen_parts(of: Iterable[str]) -> list[str]:
-    wanted = set(of) or set(PARTS)
-    if unknown := wanted - set(PARTS):
-        raise SrlError(f"of takes {', '.join(PARTS)}, not {unknown.pop()!r}")
-    return [part for part in PARTS if part in wanted]
+def chosen_parts(of: Iterable[str], default: Iterable[str] = PARTS) -> list[str]:
+    wanted = set(of) or set(default)
+    if unknown := wanted - set(COUNTABLE):
+        raise SrlError(f"of takes {', '.join(COUNTABLE)}, not {unknown.pop()!r}")
+    return [part for part in COUNTABLE if part in wanted]
 
 
-def groupings(tables: SavedTables, by: Iterable[str]) -> dict[str, Field]:
-    """By the names that their columns get."""
+def groupings(
+    tables: SavedTables, by: Iterable[str], taken: Sequence[str] = ()
+) -> dict[str, Field]:
+    """By the names that their columns get, which differ from those that are ``taken``."""
     if tables.kind != "events":
         raise SrlError("count takes what extract wrote without --rows arguments")
     found = {}
@@ -37,42 +42,61 @@ def groupings(tables: SavedTables, by: Iterable[str]) -> dict[str, Field]:
                 f"no column {text!r} for --by; extract --keep carries one along; {listed(tables)}"
             )
         name = "_".join(text.rsplit(":", 1)) if field.period else text
-        found[f"by_{name}" if name in _RESULTS else name] = field
+        found[f"by_{name}" if name in (*PARTS, *_RESULTS, *taken) else name] = field
     return found
 
 
-def has_happened(tables: SavedTables) -> str:
-    """Or it is not known. The other two columns count only where there is no stance."""
-    chance, negated = (
-        f"{tables.text(name)}::{kind}"
-        for name, kind in (("happened", "DOUBLE"), ("negated", "BOOLEAN"))
+def _define_spellings(tables: SavedTables, name: str, cells: Sequence[str]) -> None:
+    """A table from each folded value to its commonest spelling in these cells of all events."""
+    uses = " UNION ALL ".join(
+        f"SELECT {cell} AS cell, count(*) AS uses FROM renamed GROUP BY ALL" for cell in cells
     )
-    without = f"NOT coalesce({negated}, false) AND coalesce({chance} >= 0.5, true)"
-    return f"coalesce(lower({tables.text('stance')}) = 'happened', {without})"
+    tables.fetch(f"""
+        CREATE TABLE IF NOT EXISTS {name} AS
+        SELECT fold(part) AS folded, nullif(first(part ORDER BY uses DESC, part), '') AS usual
+        FROM (SELECT trim(part) AS part, sum(uses) AS uses
+              FROM (SELECT unnest(string_split(cell, '; ')) AS part, uses FROM ({uses}))
+              GROUP BY 1)
+        GROUP BY 1""")
 
 
-def define_counts(tables: SavedTables, groups: Mapping[str, str], of: Sequence[str]) -> None:
-    """The table ``counts``. Spellings that differ in case or accents count as the commonest one."""
+def _define_tally(
+    tables: SavedTables, name: str, view: str, keys: Mapping[str, Field], totals: Mapping[str, str]
+) -> None:
+    """A table with the ``totals`` of a view's rows, for each combination of the keys' values.
+
+    A cell that lists several values counts for each. Spellings that differ only in case or accents
+    count as the commonest, and the columns of actors share their spellings.
+    """
+    cells = [f"{field.sql(tables)} AS {key}" for key, field in keys.items()]
+    cells += (f"{sql} AS {total}" for total, sql in totals.items())
+    rows, usual, joins = f"SELECT {', '.join(cells)} FROM {view} GROUP BY ALL", [], []
+    for key, field in keys.items():
+        is_actor = str(field) in NAMING
+        spellings = "actors_spelt" if is_actor else f"{key}_spelt"
+        sources = [*map(tables.text, NAMING)] if is_actor else [field.sql(tables)]
+        _define_spellings(tables, spellings, sources)
+        rows = f"SELECT * EXCLUDE ({key}), unnest(parts({key})) AS {key} FROM ({rows})"
+        usual.append(f"of_{key}.usual AS {key}")
+        joins.append(f"LEFT JOIN {spellings} of_{key} ON of_{key}.folded = own.{key}")
+    sums = ", ".join([*usual, *(f"sum({total}) AS {total}" for total in totals)])
+    joined = " ".join([f"({rows}) own", *joins])
+    tables.fetch(f"CREATE TABLE {name} AS SELECT {sums} FROM {joined} GROUP BY ALL")
+
+
+def define_counts(
+    tables: SavedTables, groups: Mapping[str, Field], of: Sequence[str], with_money: bool = False
+) -> None:
+    """The table ``counts``. An event whose stance is not known counts with those that happened."""
     tables.fetch("SET preserve_insertion_order = false")
-    keys = ", ".join([*groups, *of])
-    sources = {**groups, **{part: tables.text(part) for part in of}}
-    cells = ", ".join(f"{sql} AS {name}" for name, sql in sources.items())
-    tables.fetch(f"""
-        CREATE TABLE typed AS SELECT {keys}, count(*) FILTER (is_real) AS count, count(*) AS events
-        FROM (SELECT {cells}, {has_happened(tables)} AS is_real FROM chosen) GROUP BY ALL""")
-    tables.fetch(f"""
-        CREATE TABLE respelled AS
-        SELECT cell, first(cell) OVER (PARTITION BY fold(cell) ORDER BY uses DESC, cell) AS usual
-        FROM (SELECT cell, sum(events) AS uses
-              FROM (SELECT unnest([{", ".join(of)}]) AS cell, events FROM typed) GROUP BY cell)
-        QUALIFY cell != usual""")
-    usual = [f"coalesce(of_{part}.usual, {part}) AS {part}" for part in of]
-    joins = " ".join(f"LEFT JOIN respelled of_{part} ON of_{part}.cell = {part}" for part in of)
-    tables.fetch(f"""
-        CREATE VIEW counts AS
-        SELECT {keys}, sum(count) AS count, sum(events - count) AS not_happened
-        FROM (SELECT {", ".join([*groups, *usual])}, count, events FROM typed {joins})
-        GROUP BY ALL""")
+    has_happened = "coalesce(stance = 'happened', true)"
+    totals = {
+        "count": f"count(*) FILTER ({has_happened})",
+        "not_happened": f"count(*) FILTER (NOT {has_happened})",
+    }
+    if with_money:
+        totals["money"] = f"fsum(money) FILTER ({has_happened})"
+    _define_tally(tables, "counts", "chosen", {**groups, **{p: Field(p) for p in of}}, totals)
 
 
 def _partition(columns: Iterable[str]) -> str:
@@ -91,34 +115,38 @@ def _with_log_odds(by_group: str, by_event: str) -> str:
             SELECT *, {_PRIOR_EVENTS} * nullif(pooled, 0) / total AS prior FROM (
                 SELECT *, sum(count) OVER ({by_event}) AS pooled,
                     sum(count) OVER ({by_group}) AS own_total,
-                    (SELECT sum(count) FROM typed) AS total
+                    (SELECT sum(count) FROM counts) AS total
                 FROM counts))
     """
 
 
 def counted(
-    tables: SavedTables, by: Iterable[str], of: Sequence[str], top: int | None
+    tables: SavedTables, by: Iterable[str], of: Sequence[str], top: int | None, sum: str | None
 ) -> tuple[Columns, Iterator[Row]]:
     """Rows by group, and within one from the commonest down."""
-    fields = groupings(tables, by)
-    groups = {f"g{number}": field.grouped(tables) for number, field in enumerate(fields.values())}
-    define_counts(tables, groups, of)
+    if sum not in (None, *SUMMABLE):
+        raise SrlError(f"sum takes {', '.join(SUMMABLE)}, not {sum!r}")
+    of, sums = ([*of, "currency"], {"money": float}) if sum else (of, {})
+    fields = groupings(tables, by, [*of, *sums])
+    groups = {f"g{number}": field for number, field in enumerate(fields.values())}
+    define_counts(tables, groups, of, with_money=bool(sum))
+    _define_tally(tables, "sizes", "of_documents", groups, {"size": "count(*)"})
     columns: Columns = dict.fromkeys([*fields, *of], str) | {"count": int, "not_happened": int}
+    columns |= sums
     query, order = "FROM counts", ", ".join(["count DESC", "not_happened DESC", *of])
-    if groups and len(tables.fetch(f"SELECT DISTINCT {', '.join(groups)} FROM typed LIMIT 3")) == 2:
+    if (
+        groups
+        and len(tables.fetch(f"SELECT DISTINCT {', '.join(groups)} FROM counts LIMIT 3")) == 2
+    ):
         columns["log_odds"], query = float, _with_log_odds(_partition(groups), _partition(of))
     if top is not None:
         rank = f"row_number() OVER ({_partition(groups)} ORDER BY {order})"
         query = f"FROM ({query}) QUALIFY {rank} <= {top:d}"
-    # A rate is of all the group's events, whatever the filters.
-    sizes = ", ".join(
-        [*(f"{sql} AS all_{name}" for name, sql in groups.items()), "count(*) AS size"]
-    )
-    same = " AND ".join(f"{name} IS NOT DISTINCT FROM all_{name}" for name in groups) or "true"
+    same = " AND ".join(f"own.{name} IS NOT DISTINCT FROM sizes.{name}" for name in groups)
     rows = tables.stream(
         f"SELECT own.*, round(1000 * count / size, 3) FROM ({query}) own "
-        f"JOIN (SELECT {sizes} FROM renamed GROUP BY ALL) ON {same} "
-        f"ORDER BY {', '.join([*groups, order])}"
+        f"JOIN sizes ON {same or 'true'} "
+        f"ORDER BY {', '.join([*(f'own.{name}' for name in groups), order])}"
     )
     columns["per_thousand"] = float
     return columns, (dict(zip(columns, row, strict=True)) for row in rows)
@@ -133,16 +161,19 @@ def count(
     where: str | Iterable[str] = (),
     aliases: PathLike | Mapping[str, str] | None = None,
     actions_only: bool = False,
+    sum: str | None = None,
 ) -> Iterator[Row]:
     """The rows of `lsgn-srl count`, for tables or folders of parts that `extract` wrote.
 
     Args:
         by: Columns to count by. A date can be grouped, as in ``"date:year"``, ``"date:month"``
             and ``"date:decade"``.
-        of: Which of ``"who"``, ``"action"`` and ``"whom"`` to count.
+        of: Which to count, of ``"who"``, ``"action"``, ``"whom"``, ``"whom_else"``, ``"what"``
+            and ``"according_to"``.
         top: Keep this many rows of each group.
         where, aliases, actions_only: As for `find`.
+        sum: With ``"money"``, each currency has its own rows, with the total of what happened.
     """
     parts = chosen_parts(as_list(of))
     with Question(events, as_list(where), aliases, actions_only, encoding).opened() as tables:
-        yield from counted(tables, as_list(by), parts, top)[1]
+        yield from counted(tables, as_list(by), parts, top, sum)[1]

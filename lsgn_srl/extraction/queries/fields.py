@@ -2,8 +2,7 @@
 
 from typing import NamedTuple
 
-from lsgn_srl.extraction.entities.aliases import fold
-from lsgn_srl.extraction.events.event import PLAIN
+from lsgn_srl.extraction.events.event import COLUMNS, PLAIN
 from lsgn_srl.extraction.queries.tables import SavedTables
 from lsgn_srl.io.errors import SrlError
 
@@ -41,14 +40,10 @@ class Field(NamedTuple):
             raise SrlError(f"the column {self.column!r}: {fault}")
         return f"({value})"
 
-    def grouped(self, tables: SavedTables) -> str:
-        """Spellings that differ in case or accents become the commonest one."""
-        cell, usual = self.sql(tables), dict[str, str]()
-        uses = tables.distinct(cell, "renamed")
-        for text in sorted(uses, key=lambda text: (-uses[text], text)):
-            usual.setdefault(fold(text), text)
-        others = {text: usual[fold(text)] for text in uses if text != usual[fold(text)]}
-        return tables.mapped(cell, others, cell)
+    @property
+    def is_of_documents(self) -> bool:
+        """Whether it says something of a whole document, as a user's own columns do."""
+        return self.column in ("id", "language") or self.column not in COLUMNS["events"]
 
 
 def listed(tables: SavedTables) -> str:

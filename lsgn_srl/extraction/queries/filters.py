@@ -5,8 +5,10 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from lsgn_srl.extraction.events.parties import PARTIES
+from lsgn_srl.extraction.entities.aliases import fold
+from lsgn_srl.extraction.events.parties import NAMING, PARTIES
 from lsgn_srl.extraction.queries.fields import Field, listed
+from lsgn_srl.extraction.queries.names import Names
 from lsgn_srl.extraction.queries.tables import SavedTables
 from lsgn_srl.io.errors import SrlError
 from lsgn_srl.structures.dates import read_date
@@ -16,8 +18,9 @@ _VALUE = re.compile(r"((?:\\[,\\]|[^,])*),", re.S)
 _DATE = re.compile(r"\d{4}(-\d\d){0,2}")
 _NAMES_A_DATE = re.compile(r"(?i)(?<![a-z])(date|datum|day)(?![a-z])")
 _FORMS = "COLUMN=A,B, COLUMN!=A, COLUMN~TEXT or COLUMN>=N"
-_ACTOR = "actor"
-_NEAR_SPELLINGS = 3
+# A filter on one of these holds if it does for any of its columns.
+_SEVERAL = {"actor": PARTIES, "object": PARTIES[1:]}
+_NEAR_SPELLINGS, _OTHER_SPELLINGS = 3, 5
 
 
 def _number(text: str) -> float | None:
@@ -41,8 +44,8 @@ class Filter(NamedTuple):
             name, operand = text[: match.start()].strip(), text[match.end(1) :].strip()
             if field := Field.named(tables, name):
                 return cls(text, [field], match[1], operand)
-            if name.lower() == _ACTOR and tables.kind == "events":
-                return cls(text, [*map(Field, PARTIES)], match[1], operand)
+            if name.lower() in _SEVERAL and tables.kind == "events":
+                return cls(text, [*map(Field, _SEVERAL[name.lower()])], match[1], operand)
         fault = "names no column" if _OPERATOR.search(text) else f"is not {_FORMS}"
         raise SrlError(f"the filter {text!r} {fault}; {listed(tables)}")
 
@@ -119,6 +122,21 @@ class Filter(NamedTuple):
                 cells = [field.sql(tables) for field in self.fields]
                 hint = near_spellings(tables, view, cells, value) if self.operator != "~" else ""
                 tables.warn(f"the filter {self.text!r}: no row has {value!r}{hint}")
+
+    def warn_of_other_spellings(self, tables: SavedTables, view: str) -> None:
+        """A filter on an actor's name misses the rows that call them something else."""
+        columns = [field.column for field in self.fields]
+        if self.operator != "=" or tables.kind != "events" or not set(columns) <= set(NAMING):
+            return
+        names, wanted = Names(tables, view), {*map(fold, self.values)}
+        others = {one for value in self.values for one in names.related(value)}
+        missed = names.uses_in(columns, (one for one in others if fold(one) not in wanted))
+        if missed:
+            listed = ", ".join(f"{name!r} ({uses})" for name, uses in missed[:_OTHER_SPELLINGS])
+            tables.warn(
+                f"the filter {self.text!r} leaves out rows with {listed}; "
+                "lsgn-srl aliases proposes which spellings to join"
+            )
 
 
 def near_spellings(tables: SavedTables, view: str, cells: Sequence[str], value: str) -> str:

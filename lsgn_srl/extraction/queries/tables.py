@@ -33,7 +33,8 @@ _MACROS = rf"""
             strip_accents(lower(t))), '’‘ʼς', $$'''σ$$)) END;
 """
 _MACROS += r"""
-    CREATE MACRO parts(t) AS string_split(coalesce(fold(t), ''), '; ');
+    CREATE MACRO parts(t) AS
+        list_distinct([fold(part) FOR part IN string_split(coalesce(t, ''), '; ')]);
     CREATE MACRO iso(t, is_day_first) AS
         CASE WHEN regexp_matches(t, '^[12]\d{3}(-(0\d|1[012])(-[0-3]\d([ T].*)?)?)?$')
             THEN left(t, 10)

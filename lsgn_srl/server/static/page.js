@@ -1,18 +1,19 @@
 // What the page's controls do.
 
-import * as corrections from "./corrections.js";
-import { button, byId, element, figure, named, plural, saveFile } from "./dom.js";
+import { byId, element, figure, named, plural } from "./dom.js";
 import { edit } from "./editor.js";
 import { Explorer } from "./explorer.js";
 import { droppedFiles } from "./files.js";
 import { drawFrames } from "./frames.js";
-import { applyCorrections } from "./review.js";
+import { connectHistory, drawHistory } from "./history.js";
+import { applyCorrections, giveKeys } from "./review.js";
 import { inPlainWords, review } from "./server.js";
 import { eventControls } from "./source.js";
 import { State } from "./state.js";
-import { IS_ACTION, Table } from "./table.js";
+import { IS_ACTION, PLACES, Table } from "./table.js";
 
 const ABOUT = ["author", "date"];
+const TYPED = "lsgn_srl text";
 
 let sentences = [];
 let events = [];
@@ -24,45 +25,36 @@ function say(message, isError = false) {
   byId("status").className = isError ? "error" : "note";
 }
 
-const openEditor = (sentence, index) => edit(sentence, index, refresh);
+const openEditor = (sentence, index) => edit(sentence, index, sentences, refresh);
 
 const explorer = new Explorer(byId("explorer"), {
   opening: new State({ view: "sentences" }),
   actorView: "sentences",
-  command: ["lsgn-srl", "find", "events.csv"],
+  tables: ["events.csv"],
+  ofDocuments: ["id", "language", ...ABOUT],
   about: ABOUT,
-  decorate: (row) => eventControls(events[row], openEditor),
+  decorate: (row) => eventControls(events[row], openEditor, refresh),
   moreViews: [["frames", ["Frames", (scene) => drawFrames(scene, sentences, events, openEditor)]]],
 });
 
-function drawCorrections() {
-  const listed = corrections.listed();
-  byId("corrections").hidden = !listed.length;
-  byId("correction-count").textContent = plural(listed.length, "correction");
-  byId("correction-list").replaceChildren(...listed.map(({ key, id, words, word, frame }) => element("li", "",
-    element("b", "", named(words[word])), frame ? " is corrected in " : " is no event in ", named(words.join(" ")),
-    id && element("span", "note", " ", named(id)), " ",
-    button("Undo", () => {
-      corrections.undo(key, word);
-      byId("correction-count").focus();
-      refresh();
-    }, "quiet"))));
-}
-
-async function refresh() {
-  const own = sentences;
-  drawCorrections();
-  try {
-    await applyCorrections(own, byId("token").value);
-  } catch (error) {
-    say(`A correction is kept, but is not on show. ${error.message}`, true);
-  }
-  if (own !== sentences) return;
-  events = own.flatMap((sentence) => sentence.shown ??= sentence.events.map((event) => ({ ...event, sentence })));
-  const about = ABOUT.filter((name) => own.some(({ document }) => document.about[name]));
-  const rows = events.map(({ row, marks, isAction, sentence }) => ({ ...row, ...sentence.document.about, marks, [IS_ACTION]: isAction }));
-  byId("explorer").hidden = !own.length;
-  explorer.show(own.length ? Table.fromRows([...columns, ...about], rows) : null);
+function refresh() {
+  drawHistory(refresh);
+  applyCorrections(sentences);
+  events = sentences.flatMap((sentence) => sentence.shown);
+  const about = ABOUT.filter((name) => sentences.some(({ document }) => document.about[name]));
+  const rows = events.map(({ row, marks, places, sentence }) => ({
+    ...row,
+    ...sentence.document.about,
+    marks,
+    [IS_ACTION]: row.is_action ?? Boolean(row.who),
+    [PLACES]: places,
+  }));
+  const names = [...columns, ...about, IS_ACTION, PLACES];
+  byId("explorer").hidden = !sentences.length;
+  explorer.show(sentences.length ? Table.fromRows(names, rows) : null);
+  if (!sentences.length) return;
+  const counts = `${plural(sentences.length, "sentence")}, ${plural(events.length, "event")}`;
+  say(events.length ? counts : `${counts}. You can add one under Frames.`);
 }
 
 function report(problem) {
@@ -73,7 +65,8 @@ function report(problem) {
 function noteSetAside({ id, reason, text }) {
   const list = byId("set-aside-list");
   list.append(element("li", "", element("b", "", reason), " in ", named(id), ": ", named(text)));
-  byId("set-aside-count").textContent = `Set aside: ${figure(list.childElementCount)} piece(s) of text`;
+  byId("set-aside-count").textContent =
+    `Set aside: ${figure(list.childElementCount)} piece(s) of text`;
   byId("set-aside").hidden = false;
 }
 
@@ -108,10 +101,12 @@ async function readAll(files, signal) {
   return found;
 }
 
-// Earlier results go first, so that none can be taken for those of the new text.
+// Earlier results and their filters go first, so that none can be taken for those of the new text.
 async function label(files) {
   running?.abort();
-  const own = (running = new AbortController());
+  const own = new AbortController();
+  running = own;
+  if (location.hash) history.pushState(null, "", location.pathname + location.search);
   sentences = [];
   for (const list of ["problems", "set-aside-list"]) byId(list).replaceChildren();
   byId("set-aside").hidden = byId("explorer").hidden = true;
@@ -119,14 +114,17 @@ async function label(files) {
   byId("working").hidden = false;
   say("Labelling…");
   try {
-    await refresh();
-    const found = await readAll(await files, own.signal);
+    refresh();
+    const given = await files;
+    const found = await readAll(given, own.signal);
     if (own !== running) return;
+    giveKeys(found);
     sentences = found;
-    say("");
-    await refresh();
-    if (own !== running) return;
-    if (!byId("status").textContent) say(`${plural(sentences.length, "sentence")}, ${plural(events.length, "event")}`);
+    say(
+      given.length ? "No sentence was found to label." : "There are no files in that folder.",
+      true,
+    );
+    refresh();
   } catch (error) {
     if (own !== running) return;
     if (error.status === 401) byId("token-field").hidden = false;
@@ -146,7 +144,8 @@ byId("text").addEventListener("keydown", (event) => {
   if (isShortcut && !event.repeat) byId("form").requestSubmit();
 });
 byId("files").addEventListener("change", (event) => {
-  if (event.target.files.length) label([...event.target.files].map((body) => ({ name: body.name, body })));
+  if (event.target.files.length)
+    label([...event.target.files].map((body) => ({ name: body.name, body })));
   event.target.value = "";
 });
 for (const name of ["dragover", "drop"]) {
@@ -157,12 +156,23 @@ for (const name of ["dragover", "drop"]) {
   });
 }
 byId("cancel").addEventListener("click", () => running?.abort());
-byId("save-corrections").addEventListener("click", () =>
-  saveFile("corrections.jsonl", "application/x-ndjson", corrections.asFile()));
-byId("forget-corrections").addEventListener("click", () => {
-  if (!confirm("Forget all corrections?")) return;
-  corrections.forget();
-  refresh();
+
+// The text outlasts a reload of this tab, where the browser has room for it.
+function withStorage(action) {
+  try {
+    action(sessionStorage);
+  } catch {
+    // It is still in the box.
+  }
+}
+withStorage((storage) => {
+  byId("text").value ||= storage.getItem(TYPED) ?? "";
 });
-corrections.onChangeElsewhere(refresh);
+byId("text").addEventListener("input", () =>
+  withStorage((storage) => {
+    storage.removeItem(TYPED);
+    storage.setItem(TYPED, byId("text").value);
+  }),
+);
+connectHistory(refresh);
 refresh();

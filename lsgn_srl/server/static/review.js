@@ -1,31 +1,105 @@
-// The events on show: the model's, and in their place the server's rows for corrected frames.
+// The events on show: the model's rows, with a person's cells laid over them.
 
-import * as corrections from "./corrections.js";
-import { rowsOf } from "./server.js";
+import { merged } from "./corrections.js";
 
-export const kindOf = (role) => (role === "V" ? "verb" : /\d$/.test(role) ? "numbered" : "modifier");
+export const MARKED = ["action", "who", "whom"];
 
 // Offsets count code points, where a string's indices count UTF-16.
-export const textOf = (sentence, start, end) =>
-  Array.from(sentence.text).slice(sentence.offsets[start][0], sentence.offsets[end - 1][1]).join("");
+export const textOf = ({ text, offsets }, [first, last]) =>
+  Array.from(text).slice(offsets[first][0], offsets[last][1]).join("");
 
-async function correctedEvents(sentence, given, token) {
-  const frames = Object.values(given).filter(Boolean);
-  const own = new Map(sentence.events.map((event) => [event.index, event]));
-  const made = frames.length ? await rowsOf(sentence, frames, token) : [];
-  // A quotation's speaker can lie in another sentence, which the server has not been sent.
-  for (const { row, index } of made) row.according_to ??= own.get(index)?.row.according_to ?? null;
-  const kept = sentence.events.filter(({ index }) => !(index in given));
-  return [...kept, ...made.map((event) => ({ ...event, isCorrected: true }))].sort((one, two) => one.index - two.index);
+// A sentence is known by its document and its words, so its corrections outlast edits around it.
+export function giveKeys(sentences) {
+  const seen = new Map();
+  for (const sentence of sentences) {
+    const place = JSON.stringify([sentence.document.id, sentence.words]);
+    seen.set(place, (seen.get(place) ?? 0) + 1);
+    sentence.key = `${seen.get(place)} ${place}`;
+  }
+}
+
+// An event at a word where the model found none.
+export function blankEvent(sentence, index) {
+  const [start, end] = sentence.offsets[index];
+  const row = {
+    id: sentence.document.id,
+    sentence_index: sentence.index,
+    sentence: sentence.text,
+    predicate: textOf(sentence, [index, index]),
+    predicate_start: start,
+    predicate_end: end,
+    source_start: sentence.source[index][0],
+    source_end: sentence.source[index][1],
+    page: sentence.pages[index],
+    language: sentence.document.language,
+    event_id: `added ${sentence.document.id} ${sentence.index} ${index}`,
+  };
+  return { index, row, sentence, marks: [start, end - start, 0, 0, 0, 0], meanings: {} };
+}
+
+// No cell is worked out again. Only `score` and `happened` follow, since a person is sure.
+function corrected(event, correction) {
+  const { cells, spans } = correction;
+  const row = { ...event.row, ...cells, score: 1 };
+  if ("stance" in cells) row.happened = cells.stance ? Number(cells.stance === "happened") : null;
+  const marks = MARKED.flatMap((name, at) => {
+    if (name in cells && !cells[name]) return [0, 0];
+    if (!spans[name]) return event.marks.slice(2 * at, 2 * at + 2);
+    const [first, last] = spans[name].map((word) => event.sentence.offsets[word]);
+    return [first[0], last[1] - first[0]];
+  });
+  return { ...event, row, marks, correction };
+}
+
+function shownEvents(sentence, corrections = new Map()) {
+  const events = new Map(sentence.events.map((event) => [event.index, { ...event, sentence }]));
+  const gone = new Map();
+  for (const [index, correction] of corrections) {
+    const event = events.get(index) ?? blankEvent(sentence, index);
+    if (correction.removed) {
+      gone.set(event.row.event_id, event.row.parent_id ?? null);
+      events.delete(index);
+    } else events.set(index, corrected(event, correction));
+  }
+  const parentFor = (id) => (gone.has(id) ? parentFor(gone.get(id)) : id);
+  return [...events.values()]
+    .sort((one, two) => one.index - two.index)
+    .map((event) =>
+      gone.has(event.row.parent_id)
+        ? { ...event, row: { ...event.row, parent_id: parentFor(event.row.parent_id) } }
+        : event,
+    );
 }
 
 // Sets each sentence's `shown`.
-export async function applyCorrections(sentences, token) {
-  const correctionsOf = corrections.current();
+export function applyCorrections(sentences) {
+  const corrections = merged();
   for (const sentence of sentences) {
-    const given = correctionsOf(sentence);
-    if (sentence.applied === JSON.stringify(given)) continue;
-    const events = Object.keys(given).length ? await correctedEvents(sentence, given, token) : sentence.events;
-    Object.assign(sentence, { shown: events.map((event) => ({ ...event, sentence })), applied: JSON.stringify(given) });
+    sentence.shown = shownEvents(sentence, corrections.get(sentence.key));
   }
+}
+
+// What a step records of one event.
+export function changeOf({ sentence, index, row }, change) {
+  const { key, text, offsets, document } = sentence;
+  const { id, language } = document;
+  const [predicate, predicateStart] = [row.predicate, row.predicate_start];
+  return { key, id, language, text, offsets, index, predicate, predicateStart, ...change };
+}
+
+// The events that this one's doer reports: those within it, and those of a quotation that runs on.
+export function reportedBy({ sentence, row }, sentences) {
+  const parents = new Map(sentence.shown.map((one) => [one.row.event_id, one.row.parent_id]));
+  const liesWithin = (id) => Boolean(id) && (id === row.event_id || liesWithin(parents.get(id)));
+  const hasThisSpeaker = ({ speaker, row: { according_to: source } }) => {
+    if (!source || source !== row.who || speaker?.[0] !== sentence.index) return false;
+    const [start] = sentence.offsets[speaker[1]];
+    return row.who_start <= start && start < row.who_end;
+  };
+  const within = sentence.shown.filter(
+    (one) => hasThisSpeaker(one) && liesWithin(one.row.parent_id),
+  );
+  if (!within.length) return [];
+  const others = sentences.filter((one) => one !== sentence && one.document === sentence.document);
+  return [...within, ...others.flatMap((one) => one.shown.filter(hasThisSpeaker))];
 }

@@ -2,7 +2,6 @@
 
 const REFUSALS = {
   401: "This server needs its token. Enter it above, and try again.",
-  413: "This is more than the server takes at once. Send it in smaller parts.",
   503: "The server is busy. Try again in a moment.",
 };
 const UNREACHABLE = "The server cannot be reached. Is it still running?";
@@ -17,13 +16,15 @@ export class Refusal extends Error {
 // The server's messages name flags and variables, which a person at the page cannot set.
 export function inPlainWords(message) {
   return message
-    .replace(/sentence (\d+): more than \d+ tokens.*/, (_, index) =>
-      `sentence ${Number(index) + 1} is too long to label, and was skipped.`)
+    .replace(
+      /sentence (\d+): more than \d+ tokens.*/,
+      (_, index) => `sentence ${Number(index) + 1} is too long to label, and was skipped.`,
+    )
     .replace(/; set LSGN_SRL_\w+ to allow more/, ", which is too much for this server.")
     .replace(/ for --text-column(.*)/, "$1. Name the right one above, and open the file again.")
     .replace(/, or name its encoding with --encoding/, "")
     .replace(/; use --model multilingual/, ", so its events cannot be trusted.")
-    .replace(/^text: /, "Your text: ");
+    .replace(/^text(:\d+)?: /, "Your text: ");
 }
 
 async function* linesOf(reply) {
@@ -36,27 +37,20 @@ async function* linesOf(reply) {
   }
 }
 
-async function post(route, body, token, signal) {
-  const headers = token ? { Authorization: `Bearer ${token}` } : {};
-  const reply = await fetch(route, { method: "POST", body, headers, signal });
-  if (!reply.ok) throw new Refusal(REFUSALS[reply.status] ?? "The server could not do this.", reply.status);
-  return reply;
-}
-
-// The events that these frames of a sentence are.
-export async function rowsOf(sentence, frames, token) {
-  const { document: { id, language, date }, index, text, offsets, source, pages, entities } = sentence;
-  const body = JSON.stringify({ id, language, date, index, text, offsets, source, pages, entities, frames });
-  const reply = await post("review/corrected", body, token).catch((error) => {
-    throw error instanceof Refusal ? error : new Refusal(UNREACHABLE);
-  });
-  return reply.json();
+async function refusalOf(reply) {
+  if (reply.status !== 413) return REFUSALS[reply.status] ?? "The server could not do this.";
+  const bytes = Number((await reply.json()).error.match(/\d+/));
+  const limit = bytes < 1e6 ? `${bytes / 1e3} kB` : `${Number((bytes / 1e6).toFixed(1))} MB`;
+  return `This is more than the ${limit} that the server takes at once. Send it in smaller parts.`;
 }
 
 // Yields the server's messages about one file as they come.
 export async function* review(name, body, { column, token, signal }) {
   try {
-    const reply = await post(`review?${new URLSearchParams({ name, column })}`, body, token, signal);
+    const headers = token ? { Authorization: `Bearer ${token}` } : {};
+    const route = `review?${new URLSearchParams({ name, column })}`;
+    const reply = await fetch(route, { method: "POST", body, headers, signal });
+    if (!reply.ok) throw new Refusal(await refusalOf(reply), reply.status);
     for await (const line of linesOf(reply)) {
       const message = JSON.parse(line);
       yield message;

@@ -124,3 +124,38 @@ def test_corrections_are_of_the_int8_answers_that_the_user_saw(cli, refusal, tmp
     cli("label", text, "-o", tmp_path / "b.jsonl", "--precision", "float32")
     assert changed_share(formats.read(seen), formats.read(tmp_path / "b.jsonl")) > 0
     assert "all of these frames already" in refusal("finetune", seen, tmp_path / "run", "--partial")
+
+
+STORY = (
+    "Finance Minister Ada Okafor resigned. She said that the bank had fired Omar. "
+    "Ms Okafor made a decision. Lena told Ben to sell the old car."
+)
+
+
+@pytest.mark.parametrize("columns", [None, "plain"])
+def test_the_plain_cells_of_a_spreadsheet_become_claims_and_roles(columns, tmp_path):
+    rows = pandas.DataFrame(lsgn_srl.Extractor(columns=columns).from_texts([STORY]))
+    rows, engine, notes = rows.set_index("action", drop=False), lsgn_srl.load().engine, []
+
+    def corrections():
+        rows.to_csv(tmp_path / "t.csv", index=False)
+        found = from_table(engine, tmp_path / "t.csv", "utf-8", notes.append)
+        return {
+            item.sentence.words[index]: (item.sentence.words, item.given[index])
+            for item in found
+            for index, holds in item.holds_in(item.sentence.frames).items()
+            if not holds
+        }
+
+    assert corrections() == {}
+    rows.loc["fire", ["who", "whom", "according_to"]] = ["Omar", "bank", None]
+    rows.loc["decide", "stance"] = "denied"
+    rows.loc["sell", ["who", "according_to"]] = ["Lena", "Ben"]
+    rows.loc["tell", "whom"] = "Zed"
+    found = corrections()
+    assert list(found) == ["fired", "made", "sell"]
+    (words, fired), (_, made), (_, sell) = found.values()
+    assert fired.arguments == spans("ARG1:3-5 ARG0:7-8")
+    assert (words[fired.doer], fired.source, made.stance) == ("Omar", None, "denied")
+    assert (sell.doer, sell.source, sell.arguments[0]) == (0, 2, *spans("ARG0:0-1"))
+    assert "not learned" in notes[-1]

@@ -25,7 +25,7 @@ def ids(table, *where, **settings):
 def test_rows_come_back_whole_from_every_format(suffix, tmp_path):
     path = saved.written(EVENTS, tmp_path / f"a.{suffix}")
     assert list(lsgn_srl.find(path, where="party=RED")) == [
-        e for e in EVENTS if e["party"] == "red"
+        e for e in EVENTS if "red" in (e["party"] or "").lower()
     ]
 
 
@@ -38,7 +38,7 @@ def test_rows_come_back_whole_from_every_format(suffix, tmp_path):
         ("date<=1990", lambda e: "0" < (e["date"] or "") < "1991"),
         ("date>=1990-01-02", lambda e: e["date"] == "2004-06-15"),
         ("date:decade=1980", lambda e: e["date"] == "1989-12-31"),
-        ("who=lena", lambda e: e["who"] in ("Lena", "Lena; crew")),
+        ("who=lena", lambda e: e["who"] in ("Lena", "Lena; crew", "Crew; José; Lena")),
         ("who=", lambda e: e["who"] is None),
         ("who~%", lambda e: e["who"] == "100%"),
         (f"{saved.ODD_COLUMN}=_", lambda e: e[saved.ODD_COLUMN] == "_"),
@@ -60,13 +60,18 @@ def test_a_value_or_an_alias_that_matches_nothing_gets_near_spellings(table, cli
     _, out, messages = cli("find", table, "--where", "who=Congres,Pepe", *options)
     assert "no row has 'Congres'; near it are 'Congress'" in messages.replace("'con", "'Con")
     assert "'redcue' matches nothing; near it are 'reduce'" in messages
-    assert len(json_lines(out)) == sum(event["who"] in ("José", "Jose") for event in EVENTS)
+    assert len(json_lines(out)) == sum(
+        event["who"] in ("José", "Jose", "Crew; José; Lena") for event in EVENTS
+    )
 
 
 def test_aliases_rename_before_the_filters(table):
     aliases = {"reduce": "cut", "LOWER": "cut", "crew": "Lena"}
     rows = list(lsgn_srl.find(table, where=["action=cut", "whom=Lena"], aliases=aliases))
-    assert {(row["action"], row["whom"]) for row in rows} == {("cut", "Lena")}
+    assert {(row["action"], row["whom"]) for row in rows} == {
+        ("cut", "Lena"),
+        ("cut", "Lena; José"),
+    }
     assert [row["event_id"] for row in rows] == ids(table, "action=cut,reduce,lower", "whom=Lena")
 
 

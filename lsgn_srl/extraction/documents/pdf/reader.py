@@ -58,7 +58,7 @@ class _File:
         except pypdfium2.PdfiumError as error:
             if "password" in str(error).lower():
                 raise SrlError(f"{path}: has a password; save a copy without one") from None
-            raise SrlError(f"{path}: not a whole PDF file ({error})") from None
+            raise SrlError(f"{path}: not a whole PDF file; it is damaged, or cut short") from None
 
     def _add(self, pdf: Any, page: Any) -> None:
         text, drawn = PageText(page, self.set_aside), list(page_objects.drawings(page))

@@ -1,45 +1,33 @@
-// One actor: what they do, what is done to them, with whom, and over time.
+// One actor: what they did, what was done to them, what they said, and what is said of them.
 
-import { element, named } from "./dom.js";
-import { grid, limited, number, ranking, valueLink } from "./parts.js";
+import { element, named, note } from "./dom.js";
+import { sumsText, thatDidNot, thatHappened } from "./parts.js";
+import { ranking } from "./ranking.js";
 import { drawTime } from "./rates.js";
-import { ACTORS, fold, largest } from "./table.js";
 
-function partners(scene, actor) {
-  const { table, state } = scene;
-  const [counts, spellings] = [new Map(), new Map()];
-  const columns = ACTORS.map((name) => table.columns.get(name));
-  for (const row of scene.rows) {
-    const own = [];
-    for (const { codes, values: { ofCell, keys, names } } of columns) {
-      for (const value of ofCell[codes[row]]) {
-        const key = keys[value];
-        if (!key || own.includes(key)) continue;
-        own.push(key);
-        if (!counts.has(key)) spellings.set(key, names[value]);
-        counts.set(key, (counts.get(key) ?? 0) + table.weights[row]);
-      }
-    }
-  }
-  counts.delete(fold(actor));
-  const { limit, more } = limited(scene, "partners", 10);
-  const lines = largest(counts, limit).map(([key, count]) => {
-    const name = spellings.get(key);
-    return [valueLink(state, "actor", name), number(state.narrowed("actor", name), count, `with ${name}`)];
-  });
-  return lines.length ? [grid(["With", "Events"], lines), more(counts.size)] : element("p", "note", "No events.");
-}
+const FIRST = 10;
 
 export function drawActor(scene) {
+  const { table } = scene;
   const [actor] = scene.state.chosen("actor");
-  const panel = (title, content) => element("section", "", element("h3", "", title), content);
-  const as = (column, columns) => {
-    const state = scene.state.narrowed(column, actor);
-    return ranking(scene, `as ${column}`, state, scene.table.select(state.conditions)(), columns, 10);
+  const section = (title, ...content) => element("section", "", element("h3", "", title), content);
+  const panel = (title, state, columns) => {
+    const rows = table.select(state.conditions)();
+    const sums = sumsText(table.sums([], rows)());
+    const total = sums && note(`The sums of what happened come to ${sums}.`);
+    return section(title, ranking(scene, title, state, rows, columns, FIRST), total || null);
   };
-  return [element("h2", "", named(actor)), element("div", "panels",
-    panel("What they do", as("who", ["action", "whom"])),
-    panel("What is done to them", as("whom", ["who", "action"])),
-    panel("With whom", partners(scene, actor)),
-    scene.time && panel("Over time", drawTime(scene)))];
+  const anyone = scene.state.choosing("actor", []);
+  const [asDoer, asObject] = ["who", "object"].map((column) => anyone.narrowed(column, actor));
+  const byOthers = scene.state.adding("according_to", "!=", ["", actor]);
+  const deed = ["action", "whom", "what"];
+  const panels = [
+    panel("What they did", thatHappened(asDoer), deed),
+    panel("What they did not do, or may not have", thatDidNot(asDoer), deed),
+    panel("What was done to them", asObject, ["who", ...deed]),
+    panel("What they said", anyone.narrowed("according_to", actor), ["who", ...deed]),
+    panel("What is said of them, and by whom", byOthers, ["according_to", "who", ...deed]),
+    scene.time && section("Over time", drawTime(scene)),
+  ];
+  return [element("h2", "", named(actor)), element("div", "panels", panels)];
 }

@@ -1,60 +1,103 @@
-// Counts by whole numbers of any size. With some 300,000 keys, a Map is too slow for a click.
+// Events by a tuple of values and by stance. With 300,000 tuples, a Map is too slow for a click.
 
+// An event whose stance is not known counts with those that happened.
+export const STANCES = ["happened", "denied", "intended", "possible", "asked", "other"];
+const KINDS = STANCES.length;
+
+// The entries are numbered as they are first met. `slots` is a hash table of those numbers plus 1.
 export class Counts {
-  constructor(expected) {
-    this.size = 0;
-    this.allocate(2 ** Math.ceil(Math.log2(1.5 * expected + 2)));
+  constructor(width, expected) {
+    Object.assign(this, { width, size: 0, tuples: [], counts: [] });
+    this.allocate(expected + 1);
   }
 
-  // A slot whose count is 0 is free.
-  allocate(slots) {
-    [this.keys, this.counts] = [new Float64Array(slots), new Uint32Array(slots)];
+  allocate(capacity) {
+    const { tuples, counts } = this;
+    this.capacity = capacity;
+    this.tuples = new Int32Array(capacity * this.width);
+    this.counts = new Uint32Array(capacity * KINDS);
+    this.slots = new Int32Array(2 ** Math.ceil(Math.log2(1.5 * capacity + 1)));
+    this.tuples.set(tuples);
+    this.counts.set(counts);
+    for (let entry = 0; entry < this.size; entry++) {
+      this.slots[this.slotOf(this.tupleOf(entry))] = entry + 1;
+    }
   }
 
-  slotOf(key) {
-    const { keys, counts } = this;
-    const mixed = Math.imul(key ^ Math.imul(key / 2 ** 32, 0x85ebca6b), 0x9e3779b1);
-    let slot = mixed >>> (Math.clz32(keys.length) + 1);
-    while (counts[slot] && keys[slot] !== key) slot = (slot + 1) & (keys.length - 1);
-    return slot;
+  slotOf(tuple) {
+    const { width, slots, tuples } = this;
+    let hash = 0;
+    for (let at = 0; at < width; at++) {
+      hash = Math.imul(hash ^ (hash >>> 15) ^ tuple[at], 0x9e3779b1);
+    }
+    for (let slot = hash >>> (Math.clz32(slots.length) + 1); ; slot = (slot + 1) % slots.length) {
+      if (!slots[slot]) return slot;
+      const start = (slots[slot] - 1) * width;
+      let same = 0;
+      while (same < width && tuples[start + same] === tuple[same]) same++;
+      if (same === width) return slot;
+    }
   }
 
-  get(key) {
-    return this.counts[this.slotOf(key)];
+  add(tuple, stance, weight) {
+    if (this.size === this.capacity) this.allocate(2 * this.capacity);
+    const slot = this.slotOf(tuple);
+    if (!this.slots[slot]) {
+      for (let at = 0; at < this.width; at++) this.tuples[this.size * this.width + at] = tuple[at];
+      this.slots[slot] = ++this.size;
+    }
+    this.counts[(this.slots[slot] - 1) * KINDS + stance] += weight;
   }
 
-  add(key, count) {
-    const slot = this.slotOf(key);
-    if (count && !this.counts[slot]) this.size += 1;
-    this.keys[slot] = key;
-    this.counts[slot] += count;
-    if (this.size > 0.75 * this.keys.length) this.grow();
+  tupleOf(entry) {
+    return this.tuples.subarray(entry * this.width, (entry + 1) * this.width);
   }
 
-  grow() {
-    const { keys, counts } = this;
-    this.size = 0;
-    this.allocate(2 * keys.length);
-    counts.forEach((count, slot) => count && this.add(keys[slot], count));
+  // One number for each of `STANCES`.
+  byStance(tuple) {
+    const entry = this.slots[this.slotOf(tuple)] - 1;
+    return entry < 0
+      ? STANCES.map(() => 0)
+      : [...this.counts.subarray(entry * KINDS, (entry + 1) * KINDS)];
   }
 
-  // As [key, count]. Of equal counts, the lowest keys come first, whatever their slots.
-  largest(limit) {
-    const { keys, counts } = this;
-    let [best, last] = [[], [Infinity, 1]];
-    const trim = () => best.sort((one, two) => two[1] - one[1] || one[0] - two[0]).slice(0, limit);
-    for (let slot = 0; slot < keys.length; slot++) {
-      if (counts[slot] < last[1] || (counts[slot] === last[1] && keys[slot] > last[0])) continue;
-      if (best.push([keys[slot], counts[slot]]) > 2 * limit + 50) {
-        best = trim();
+  notHappened(entry) {
+    let sum = 0;
+    for (let stance = 1; stance < KINDS; stance++) sum += this.counts[entry * KINDS + stance];
+    return sum;
+  }
+
+  // The order of `lsgn-srl count`: by the first `grouped` values, by counts, and then by names.
+  compare(one, two, grouped) {
+    const { width, tuples, counts } = this;
+    for (let at = 0; at < grouped; at++) {
+      const gap = tuples[one * width + at] - tuples[two * width + at];
+      if (gap) return gap;
+    }
+    let gap =
+      counts[two * KINDS] - counts[one * KINDS] || this.notHappened(two) - this.notHappened(one);
+    for (let at = grouped; !gap && at < width; at++) {
+      gap = tuples[one * width + at] - tuples[two * width + at];
+    }
+    return gap;
+  }
+
+  // The first tuples in that order, without sorting them all.
+  first(limit, grouped = 0) {
+    const compare = (one, two) => this.compare(one, two, grouped);
+    let [best, last] = [[], -1];
+    for (let entry = 0; entry < this.size; entry++) {
+      if (last >= 0 && compare(entry, last) > 0) continue;
+      if (best.push(entry) > 2 * limit + 50) {
+        best = best.sort(compare).slice(0, limit);
         last = best.at(-1);
       }
     }
-    return trim();
-  }
-
-  // How many keys are in either.
-  sizeWith(other) {
-    return this.counts.reduce((size, count, slot) => size + (count && !other.get(this.keys[slot])), other.size);
+    return best
+      .sort(compare)
+      .slice(0, limit)
+      .map((entry) => this.tupleOf(entry));
   }
 }
+
+export const totalOf = (counts) => counts.reduce((sum, count) => sum + count, 0);

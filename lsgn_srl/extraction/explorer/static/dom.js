@@ -29,10 +29,21 @@ export function button(text, action, className = "") {
 }
 
 export function choice(label, options, value, change) {
-  const node = element("select", "", options.map(([key, text]) => new Option(text, key)));
+  const node = element(
+    "select",
+    "",
+    options.map(([key, text]) => new Option(text, key)),
+  );
   node.value = value;
   node.addEventListener("change", () => change(node.value));
   return withAttributes(node, { "aria-label": label });
+}
+
+export function checkbox(key, isChecked, change, attributes = {}) {
+  const box = withAttributes(element("input"), { type: "checkbox", ...attributes });
+  box.checked = isChecked;
+  box.addEventListener("change", () => change(box.checked));
+  return keyed(box, key);
 }
 
 export function saveFile(name, type, text) {
@@ -46,15 +57,22 @@ export function saveFile(name, type, text) {
 function csvCell(value) {
   if (typeof value === "boolean") return value ? "True" : "False";
   // An apostrophe keeps a spreadsheet from taking text for a formula.
-  const text = typeof value === "string" ? value.replace(/^(?=\s*[=+\-@])/, "'") : String(value ?? "");
+  const text =
+    typeof value === "string" ? value.replace(/^(?=\s*[=+\-@])/, "'") : String(value ?? "");
   return /[",\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
+const csvLine = (cells) => `${cells.map(csvCell).join(",")}\r\n`;
+
 // The byte-order mark tells Excel that this is UTF-8.
 export const saveCsv = (name, lines) =>
-  saveFile(name, "text/csv", "\ufeff" + lines.map((cells) => cells.map(csvCell).join(",") + "\r\n").join(""));
+  saveFile(name, "text/csv", `\ufeff${lines.map(csvLine).join("")}`);
 
 const formatter = new Intl.NumberFormat("en");
 export const figure = (count) => formatter.format(count);
+export const collator = new Intl.Collator(undefined, { numeric: true });
+export const note = (...children) => element("p", "note", children);
+export const separated = (items, between) => items.map((item, at) => [at ? between : "", item]);
 export const plural = (count, noun) => `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
-export const named = (text) => (text ? element("bdi", "", text) : element("span", "none", "(none)"));
+export const named = (text) =>
+  text ? element("bdi", "", text) : element("span", "none", "(none)");

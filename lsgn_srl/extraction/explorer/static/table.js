@@ -1,93 +1,62 @@
-// Events in columns, and the rows that pass a state's filters. It only reads what the rows say.
+// Events in columns, the rows that pass some filters, and their counts.
 
-import { Counts } from "./counts.js";
+import { Counts, STANCES } from "./counts.js";
+import { Column, fold, SEVERAL, Values } from "./values.js";
 
-const SEPARATOR = "; ";
-const SEVERAL = -2;
-export const ACTORS = ["who", "whom", "whom_else"];
-export const RENAMED = [...ACTORS, "according_to", "action"];
+export const PARTIES = ["who", "whom", "whom_else"];
+export const NAMING = [...PARTIES, "according_to"];
+export const RENAMED = { actors: NAMING, actions: ["action"] };
+// A filter on one of these holds if it does for any of its columns.
+export const SEVERAL_COLUMNS = new Map([
+  ["actor", PARTIES],
+  ["object", PARTIES.slice(1)],
+]);
+// These columns are the script's own, and are never shown or saved as they are.
 export const IS_ACTION = "\0action";
+export const PLACES = "\0places";
 
-// As `find` does: without case, accents, or a difference between apostrophes.
-export function fold(cell) {
-  const text = String(cell ?? "").toLowerCase();
-  if (!/[^\0-\x7f]/.test(text)) return text.trim();
-  const marksMatter = /[\u0400-\u1dff\u3000-\ud7ff]/.test(text);
-  return (marksMatter ? text : text.normalize("NFD").replace(/\p{M}/gu, "")).normalize("NFC")
-    .replace(/[’‘ʼ]/g, "'").replaceAll("ς", "σ").trim();
+// The code -1 stands for the next cell that no row has had yet.
+function unpacked({ name, cells, codes: packed }, weights) {
+  const [codes, uses] = [new Uint32Array(packed.length), new Uint32Array(cells.length)];
+  for (let row = 0, next = 0; row < codes.length; row++) {
+    codes[row] = packed[row] < 0 ? next++ : packed[row];
+    uses[codes[row]] += weights[row];
+  }
+  return [name, new Column(cells, codes, uses)];
 }
 
-// Each distinct cell is stored once. A cell such as "Lena; crew" has two values.
-class Column {
-  constructor(cells, codes) {
-    Object.assign(this, { cells, codes });
-  }
-
-  get folded() {
-    return (this.foldedCells ??= this.cells.map(fold));
-  }
-
-  // For each cell the numbers of its values, and its `only` one; for each value its commonest spelling.
-  get values() {
-    if (this.found) return this.found;
-    const uses = new Uint32Array(this.cells.length);
-    for (const code of this.codes) uses[code] += 1;
-    const [numbers, names, best] = [new Map(), [], []];
-    const ofCell = this.cells.map((cell, code) => [...new Set(String(cell ?? "").split(SEPARATOR).map((part) => {
-      const key = fold(part);
-      if (!numbers.has(key)) numbers.set(key, numbers.size);
-      const number = numbers.get(key);
-      if (!(best[number] >= uses[code])) [names[number], best[number]] = [part, uses[code]];
-      return number;
-    }))]);
-    const only = Int32Array.from(ofCell, (own) => (own.length === 1 ? own[0] : SEVERAL));
-    return (this.found = { ofCell, only, names, keys: [...numbers.keys()], numbers });
-  }
-
-  renamed(aliases) {
-    const rename = (cell) => [...new Set(cell.split(SEPARATOR).map((part) => aliases.get(fold(part)) ?? part))];
-    const { ofCell, keys } = this.values;
-    const isTouched = (code) => ofCell[code].some((number) => aliases.has(keys[number]));
-    if (![...aliases.keys()].some((key) => this.values.numbers.has(key))) return this;
-    return new Column(this.cells.map((cell, code) => (isTouched(code) ? rename(cell).join(SEPARATOR) : cell)), this.codes);
-  }
-
-  // For each cell, whether it has one of the values or, with "~", holds the text.
-  matches(operator, values) {
-    const wanted = new Set(values.map(fold));
-    if (operator === "~") {
-      const [text] = wanted;
-      return Uint8Array.from(this.folded, (cell) => cell.includes(text));
-    }
-    const { ofCell, keys, numbers } = this.values;
-    const isWanted = new Uint8Array(keys.length);
-    for (const key of wanted) if (numbers.has(key)) isWanted[numbers.get(key)] = 1;
-    const hasValue = (code) => ofCell[code].some((number) => isWanted[number]);
-    const hasParts = [...wanted].some((key) => key.includes(SEPARATOR.trim()));
-    const found = new Uint8Array(ofCell.length);
-    for (let code = 0; code < found.length; code++) {
-      found[code] = hasValue(code) || (hasParts && wanted.has(fold(this.cells[code])));
-    }
-    return found;
-  }
+function stancesOf(column, rows) {
+  if (!column) return new Uint8Array(rows);
+  const kinds = column.folded.map((stance) => {
+    const kind = STANCES.indexOf(stance || "happened");
+    return kind < 0 ? STANCES.length - 1 : kind;
+  });
+  return new Uint8Array(column.codes.map((code) => kinds[code]));
 }
 
 export class Table {
   // `marks` has six numbers a row: the start and the length of its action, its who and its whom.
   constructor({ columns, weights, marks }) {
-    this.saved = new Map(columns.map(({ name, cells, codes }) => [name, new Column(cells, Uint32Array.from(codes))]));
-    Object.assign(this, { columns: this.saved, weights: Uint32Array.from(weights), marks, aliasKey: "[]" });
+    this.weights = new Uint32Array(weights);
+    this.marks = marks;
+    this.saved = new Map(columns.map((column) => unpacked(column, weights)));
+    this.columns = new Map(this.saved);
+    this.knownValues = new Map();
+    this.aliasKeys = { actors: "[]", actions: "[]" };
+    this.stances = stancesOf(this.saved.get("stance"), weights.length);
     this.total = this.weights.reduce((sum, weight) => sum + weight, 0);
   }
 
-  // From objects that have the columns `names`, `IS_ACTION` and `marks`.
+  // From objects that have the columns `names`, and `marks`.
   static fromRows(names, rows) {
-    const columns = [...names, IS_ACTION].map((name) => {
+    const columns = names.map((name) => {
       const known = new Map();
-      const codes = rows.map(({ [name]: cell = null }) => known.get(cell) ?? known.set(cell, known.size).size - 1);
+      const codeOf = (cell) => known.get(cell) ?? known.set(cell, known.size).size - 1;
+      const codes = rows.map((row) => codeOf(row[name] ?? null));
       return { name, cells: [...known.keys()], codes };
     });
-    return new Table({ columns, weights: rows.map(() => 1), marks: rows.flatMap((row) => row.marks) });
+    const marks = rows.flatMap((row) => row.marks);
+    return new Table({ columns, weights: rows.map(() => 1), marks });
   }
 
   cell(name, row) {
@@ -95,22 +64,37 @@ export class Table {
     return column ? column.cells[column.codes[row]] : null;
   }
 
-  useAliases(pairs) {
-    if (this.aliasKey === JSON.stringify(pairs)) return;
-    const aliases = new Map(pairs.map(([alias, name]) => [fold(alias), name]));
-    const renamed = RENAMED.filter((name) => this.saved.has(name)).map((name) => [name, this.saved.get(name).renamed(aliases)]);
-    this.columns = new Map([...this.saved, ...renamed]);
-    this.aliasKey = JSON.stringify(pairs);
+  // The columns that name actors share their values.
+  values(name) {
+    const family = NAMING.includes(name) ? NAMING : [name];
+    if (!this.knownValues.has(family[0])) {
+      this.knownValues.set(family[0], new Values(family.map((one) => this.columns.get(one))));
+    }
+    return this.knownValues.get(family[0]);
+  }
+
+  // Each alias is a list of the old name, the new one, and what it renames, if not everything.
+  useAliases(aliases) {
+    for (const [kind, names] of Object.entries(RENAMED)) {
+      const own = aliases.filter(([, , renames]) => !renames || renames === kind);
+      if (this.aliasKeys[kind] === JSON.stringify(own)) continue;
+      this.aliasKeys[kind] = JSON.stringify(own);
+      const byKey = new Map(own.map(([alias, name]) => [fold(alias), name]));
+      for (const name of names) this.columns.set(name, this.saved.get(name).renamed(byKey));
+      this.knownValues.delete(names[0]);
+    }
   }
 
   // For each row, whether it passes.
   passes({ column: name, operator, values }) {
     const found = new Uint8Array(this.weights.length);
-    for (const column of (name === "actor" ? ACTORS : [name]).map((one) => this.columns.get(one))) {
+    for (const one of this.columns.has(name) ? [name] : SEVERAL_COLUMNS.get(name)) {
+      const column = this.columns.get(one);
       const [matches, { codes }] = [column.matches(operator, values), column];
       for (let row = 0; row < found.length; row++) found[row] |= matches[codes[row]];
     }
-    return operator === "!=" ? found.map((passes) => 1 - passes) : found;
+    if (operator === "!=") for (let row = 0; row < found.length; row++) found[row] ^= 1;
+    return found;
   }
 
   // Gives a function from a column, whose own choice of values is set aside, to the rows that pass.
@@ -138,65 +122,89 @@ export class Table {
     };
   }
 
+  // How many of the rows' events have each of `STANCES`.
   weigh(rows) {
-    let sum = 0;
-    for (let at = 0; at < rows.length; at++) sum += this.weights[rows[at]];
-    return sum;
+    const { stances, weights } = this;
+    const counts = new Uint32Array(STANCES.length);
+    for (let at = 0; at < rows.length; at++) counts[stances[rows[at]]] += weights[rows[at]];
+    return [...counts];
   }
 
-  // How many of the rows have each value of a column, by the value's number.
+  // By the number of each value of a column: `all` of the rows' events, and those that `happened`.
   tally(name, rows) {
-    const { codes, cells, values } = this.columns.get(name);
-    const byCell = new Uint32Array(cells.length);
-    for (let at = 0; at < rows.length; at++) byCell[codes[rows[at]]] += this.weights[rows[at]];
-    const counts = new Uint32Array(values.names.length);
-    for (let code = 0; code < cells.length; code++) {
-      if (values.only[code] !== SEVERAL) counts[values.only[code]] += byCell[code];
-      else for (const number of values.ofCell[code]) counts[number] += byCell[code];
-    }
-    return counts;
-  }
-
-  // The same for each combination of values. Only those that are read get their names.
-  combinations(names, rows) {
-    const columns = names.map((name) => this.columns.get(name));
-    const values = columns.map((column) => column.values);
-    const counts = new Counts(rows.length);
-    const add = (row, depth, key) => {
-      if (depth === columns.length) return void counts.add(key, this.weights[row]);
-      const { ofCell, keys } = values[depth];
-      const numbers = ofCell[columns[depth].codes[row]];
-      for (let at = 0; at < numbers.length; at++) add(row, depth + 1, key * keys.length + numbers[at]);
+    const { stances, weights } = this;
+    const [column, values] = [this.columns.get(name), this.values(name)];
+    const [{ only, ofCell }, { codes }] = [column.numbered(values), column];
+    const [all, happened] = [0, 1].map(() => new Uint32Array(values.names.length));
+    const add = (number, row) => {
+      all[number] += weights[row];
+      if (!stances[row]) happened[number] += weights[row];
     };
     for (let at = 0; at < rows.length; at++) {
       const row = rows[at];
-      let depth = 0;
-      let key = 0;
-      for (; depth < columns.length; depth++) { // Most cells have one value, and need no branching.
-        const number = values[depth].only[columns[depth].codes[row]];
-        if (number === SEVERAL) break;
-        key = key * values[depth].keys.length + number;
-      }
-      add(row, depth, key);
+      if (only[codes[row]] !== SEVERAL) add(only[codes[row]], row);
+      else for (const number of ofCell(codes[row])) add(number, row);
     }
-    const namesOf = (key) => values.toReversed().map(({ names: own }) => {
-      const number = key % own.length;
-      key = (key - number) / own.length;
-      return own[number];
-    }).reverse();
-    return { counts, namesOf };
+    return { all, happened };
+  }
+
+  // Calls `visit` with each row, once for each tuple of its values in these columns.
+  eachTuple(names, rows, visit) {
+    const codes = names.map((name) => this.columns.get(name).codes);
+    const numbered = names.map((name) => this.columns.get(name).numbered(this.values(name)));
+    const only = numbered.map((column) => column.only);
+    const tuple = new Int32Array(names.length);
+    const fill = (row, first) => {
+      for (let depth = first; depth < tuple.length; depth++) {
+        tuple[depth] = only[depth][codes[depth][row]];
+        if (tuple[depth] !== SEVERAL) continue;
+        for (const number of numbered[depth].ofCell(codes[depth][row])) {
+          tuple[depth] = number;
+          fill(row, depth + 1);
+        }
+        return;
+      }
+      visit(tuple, row);
+    };
+    for (let at = 0; at < rows.length; at++) fill(rows[at], 0);
+  }
+
+  count(names, rows) {
+    const { stances, weights } = this;
+    const counts = new Counts(names.length, rows.length);
+    this.eachTuple(names, rows, (tuple, row) => counts.add(tuple, stances[row], weights[row]));
+    return counts;
+  }
+
+  namesOf(columns, tuple) {
+    return columns.map((name, at) => this.values(name).names[tuple[at]]);
+  }
+
+  // Gives a function from a tuple to the money of what happened, as a total for each currency.
+  sums(names, rows) {
+    const { cells, codes } = this.columns.get("money");
+    const found = new Map();
+    const paid = rows.filter((row) => cells[codes[row]] !== null && !this.stances[row]);
+    this.eachTuple([...names, "currency"], paid, (tuple, row) => {
+      const [key, currency] = [
+        tuple.subarray(0, -1).join(),
+        this.namesOf(["currency"], [tuple.at(-1)])[0],
+      ];
+      const own = found.get(key) ?? found.set(key, new Map()).get(key);
+      own.set(currency, (own.get(currency) ?? 0) + this.weights[row] * cells[codes[row]]);
+    });
+    return (tuple = []) => [...(found.get(tuple.join()) ?? [])].sort();
   }
 }
 
-// The `limit` largest of [key, count] pairs, without sorting them all.
-export function largest(pairs, limit) {
+// The positions of the `limit` largest counts above zero, without sorting them all.
+export function largest(counts, limit) {
   let [best, least] = [[], 0];
-  const trim = () => best.sort((one, two) => two[1] - one[1]).slice(0, limit);
-  for (const pair of pairs) {
-    if (pair[1] <= least) continue;
-    if (best.push(pair) > 2 * limit + 50) {
+  const trim = () => best.sort((one, two) => counts[two] - counts[one]).slice(0, limit);
+  for (let at = 0; at < counts.length; at++) {
+    if (counts[at] > least && best.push(at) > 2 * limit + 50) {
       best = trim();
-      least = best.at(-1)[1];
+      least = counts[best.at(-1)];
     }
   }
   return trim();
