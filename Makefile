@@ -25,6 +25,7 @@ $(LIGHT)/.installed: pyproject.toml setup.py requirements-light.txt
 	touch $@
 
 demo: $(LIGHT)/.installed
+	$(LIGHT)/bin/lsgn-srl label fixtures/demo.txt --hide-empty | $(LIGHT)/bin/lsgn-srl show
 	$(LIGHT)/bin/lsgn-srl extract fixtures/inbox fixtures/speeches.csv --keep-all -o runs/demo.csv
 	$(LIGHT)/bin/lsgn-srl count runs/demo.csv --actions-only --top 5
 	$(LIGHT)/bin/lsgn-srl count runs/demo.csv --by party --by date:year -o runs/report.html

@@ -1,8 +1,8 @@
 """Follow the README in new environments, outside the checkout: `make install-check`.
 
 Each Python named on the command line installs a wheel built from the sdist, and the last commit by
-its git URL. The wheel also gets the light install, and must label with no hub and an empty cache.
-None of the environments has allennlp-models.
+its git URL. The wheel also gets the light install, and must label, extract, find and count
+with no hub and an empty cache. None of the environments has allennlp-models.
 """
 
 import os
@@ -19,15 +19,19 @@ from examples import blocks, section
 
 ROOT = Path(__file__).resolve().parents[1]
 README = (ROOT / "README.md").read_text(encoding="utf-8")
-EXPECTED = ("[ARG0: Lena] [V: sold] [ARG1: the boat]", "[SELLER: Omar] [V: sold]")
+FRAME = "[ARG0: Lena] [V: sold] [ARG1: the boat]"
+# What `allennlp predict` prints of a model that `allennlp train` made; and `find` and `count`.
+EXPECTED = {
+    False: (FRAME, "[ARG0: Ida] [V: gave"),
+    True: (FRAME, "council,decide", "neighbour,repair,engines,1,0"),
+}
 
 
 def steps(light):
-    install, label, train = (
-        blocks(section(README, title), "sh") for title in ("Install", "Label text", "Train")
-    )
+    titles = "Install", "Label text", "Train and predict", "From documents to answers"
+    install, label, train, documents = (blocks(section(README, title), "sh") for title in titles)
     if light:
-        return [install[1], "export HF_HUB_OFFLINE=1 HF_HOME=$PWD/empty\n", label[0]]
+        return [install[1], "export HF_HUB_OFFLINE=1 HF_HOME=$PWD/empty\n", label[0], *documents]
     return [install[0], label[0], train[0]]
 
 
@@ -37,6 +41,7 @@ def check(python, source, light=False):
     script += "pip freeze | grep -iE '^(allennlp|torch|transformers|spacy)[-a-z]*==' | xargs"
     with tempfile.TemporaryDirectory() as folder:
         shutil.copy(ROOT / "requirements-light.txt", folder)
+        Path(folder, "fixtures").symlink_to(ROOT / "fixtures")
         done = subprocess.run(
             ["bash", "-eo", "pipefail", "-c", script, python, source],
             cwd=folder,
@@ -44,8 +49,7 @@ def check(python, source, light=False):
             capture_output=True,
             text=True,
         )
-    expected = EXPECTED[:1] if light else EXPECTED
-    passed = done.returncode == 0 and all(text in done.stdout for text in expected)
+    passed = done.returncode == 0 and all(text in done.stdout for text in EXPECTED[light])
     detail = done.stdout.splitlines()[-1] if passed else done.stdout[-2000:] + done.stderr[-3000:]
     print("passed" if passed else "FAILED", python, source, detail, flush=True)
     return passed

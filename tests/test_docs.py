@@ -54,14 +54,19 @@ def test_shell_examples(name, tmp_path):
         assert "[V: sold]" in out and "ARG0" not in out and script.count("\n") < 40
     if name == "README.md":
         assert "[ARG0: Lena] [V: sold] [ARG1: the boat]" in out
-        assert "[SELLER: Omar] [V: sold]" in out
+        assert "[ARG0: Ida] [V: gave" in out and "council,decide,on Monday" in out
         assert "[SELLER: Ida] [V: sold] [ARG1: the farm]" in out
-        header, _, *rows = _first_table(text)
+        header, _, *rows = _first_table(section(text, "From documents to answers"))
         with open("events.csv", encoding="utf-8", newline="") as events:
             found = [[event[name] for name in header] for event in csv.DictReader(events)]
         assert rows and found[: len(rows)] == rows
     if name == "server.md":
         assert "[ARG0: Lena] [V: sold]" in out and "Lena sold the boat.,sold,sell,sell.01" in out
+
+
+@pytest.mark.parametrize("row", _first_table(TEXTS["README.md"])[2:-1], ids=lambda row: row[0])
+def test_each_line_of_the_readmes_first_table_runs(row):
+    run(["bash", "-ec", row[1].strip("`")], env=os.environ | {"PYTHONPATH": str(ROOT)})
 
 
 def test_a_project_with_its_own_parts_trains_and_labels_in_the_light_install(tmp_path):

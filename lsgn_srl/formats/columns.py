@@ -19,7 +19,8 @@ _CELL = re.compile(r"[^ \t]+")
 
 
 def split_cells(text: str) -> list[str]:
-    return _CELL.findall(text.strip())
+    # Printable text has no space but the plain one, and `split` is several times as fast.
+    return text.split() if text.isprintable() else _CELL.findall(text.strip())
 
 
 class Block(NamedTuple):

@@ -5,6 +5,7 @@ Argument columns and parse columns share this notation.
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from lsgn_srl.io import limits
 from lsgn_srl.io.errors import SrlError
@@ -26,33 +27,44 @@ def is_cell(text: str) -> bool:
     return _CELL.fullmatch(text) is not None
 
 
+@lru_cache(maxsize=20_000)
+def _brackets(cell: str) -> tuple[list[str], list[str]] | None:
+    """The labels that a cell opens, and those that it closes. A corpus has few distinct cells."""
+    match = _CELL.fullmatch(cell)
+    return None if match is None else (match[1].split("(")[1:], match[2].split(")")[:-1])
+
+
 def from_cells(cells: Sequence[str]) -> list[Argument]:
     """The spans of a column, in the order in which they open."""
-    spans: list[Argument] = []
+    labels: list[str] = []
+    starts: list[int] = []
+    ends: list[int] = []
     open_spans: list[int] = []
     deepest = limits.NESTING.value
     for row, cell in enumerate(cells):
         if cell == "*":
             continue
-        match = _CELL.fullmatch(cell)
-        if match is None:
+        if (found := _brackets(cell)) is None:
             raise BracketError(f"{cell!r} is not a bracket cell such as (A0*, * or *)", row)
-        for label in match[1].split("(")[1:]:
-            open_spans.append(len(spans))
-            spans.append(Argument(label, row, row))
+        opening, closing = found
+        for label in opening:
+            open_spans.append(len(labels))
+            labels.append(label)
+            starts.append(row)
+            ends.append(row)
         if len(open_spans) > deepest:
             raise BracketError(limits.NESTING.refusal(), row)
-        for label in match[2].split(")")[:-1]:
+        for label in closing:
             if not open_spans:
                 raise BracketError(f"{cell!r} closes a bracket that is not open", row)
             slot = open_spans.pop()
-            if label not in ("", spans[slot].role):
-                raise BracketError(f"{cell!r} closes a bracket opened as {spans[slot].role}", row)
-            spans[slot] = Argument(spans[slot].role, spans[slot].start, row + 1)
+            if label and label != labels[slot]:
+                raise BracketError(f"{cell!r} closes a bracket opened as {labels[slot]}", row)
+            ends[slot] = row + 1
     if open_spans:
-        unclosed = spans[open_spans[0]]
-        raise BracketError(f"the bracket ({unclosed.role} is never closed", unclosed.start)
-    return spans
+        unclosed = open_spans[0]
+        raise BracketError(f"the bracket ({labels[unclosed]} is never closed", starts[unclosed])
+    return [*map(Argument, labels, starts, ends)]
 
 
 def to_cells(spans: Iterable[Argument], length: int) -> list[str]:

@@ -72,7 +72,7 @@ def _given(
         return {index: None}
     if "role" not in row:
         plain = PlainCells(parsed, event, own[0][1] if own else {}, row, on_stranger)
-        frame = plain.applied_to(frame)
+        frame = plain.applied_to(frame, is_restated=frame.stance != stated.stance)
     if (moved := word_at(sentence, row, "action")) not in (None, index, start):
         assert moved is not None
         verb = Frame.bare(moved).verb
@@ -145,7 +145,7 @@ def from_table(
         raise SrlError(" | ".join(faults[:_MOST_FAULTS]))
     if strangers:
         warn(
-            f"{len(strangers)} cell(s) are not learned, since a model learns only words of a "
-            f"row's own sentence, such as {strangers[0]}"
+            f"{len(strangers)} cell(s) are not learned, such as {strangers[0]}; a model learns "
+            "which words of a sentence are meant, and not what to call them"
         )
     return found

@@ -21,7 +21,8 @@ from lsgn_srl.structures.trees import head_of
 class PlainCells:
     """Sets one row against the model's ``own``, which was made from the sentence alone.
 
-    ``on_stranger`` is given each cell whose words are not in the sentence.
+    ``on_stranger`` is given each cell that cannot be learned: its words are not in the sentence,
+    or they are the model's own, which the row only shortens otherwise.
     """
 
     def __init__(
@@ -81,6 +82,8 @@ class PlainCells:
             if (words := self._words("who", frame.predicate, own)) is None:
                 return frame
         doer = None if words is None else self._head(words)
+        if doer == frame.doer and doer is not None and self._own.get("who"):
+            self._on_stranger("who")
         subject = [a for a in frame.arguments if column_of(a.role) == column]
         # A doer that no argument held is only understood, and the claim alone can give it.
         needs_a_role = bool(column) or frame.claim is None or self._event is None
@@ -121,7 +124,13 @@ class PlainCells:
         new = self._argument(frame, column, words) if name == "whom" else Argument(column, *words)
         return with_arguments(frame, {column}, [new])
 
-    def applied_to(self, frame: Frame) -> Frame:
+    def applied_to(self, frame: Frame, is_restated: bool) -> Frame:
+        """``is_restated`` says that the row's stance was corrected."""
+        is_corrected = is_restated or any(map(self._is_edited, ("whom", "what", "according_to")))
+        has_own_doer = self._event is not None and frame.doer == self._event.frame.doer
+        if is_corrected and has_own_doer and not self._own["who"]:
+            # The row shows no doer. Learning it must not make the model sure of its doubtful one.
+            frame = replace(frame, claim=frame.claim and frame.claim._replace(doer=None))
         for name in "whom", "what":
             if self._is_edited(name):
                 frame = self._with_object(frame, name)

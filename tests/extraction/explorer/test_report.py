@@ -25,9 +25,9 @@ def opened(browser, cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     context, faults = browser.new_context(offline=True), []
 
-    def open_report(width=1200, by=(*BY, saved.ODD_COLUMN)):
+    def open_report(width=1200):
         monkeypatch.setattr(writers, "_ROW_GROUP", 70)
-        groups = [word for name in by for word in ("--by", name)]
+        groups = [word for name in (*BY, saved.ODD_COLUMN) for word in ("--by", name)]
         cli("count", saved.written(EVENTS, tmp_path / "a.parquet"), *groups, "-o", "a.html")
         page = context.new_page()
         page.set_viewport_size({"width": width, "height": 800})
@@ -66,7 +66,7 @@ def assert_same_counts(found, expected):
 
 
 def test_the_browser_the_commands_and_pandas_give_the_same_rows_and_counts(opened, cli, tmp_path):
-    page, chance, sizes = opened(by=BY), random.Random(1), []
+    page, chance, sizes = opened(), random.Random(1), []
     for _ in range(25):
         filters = [saved.random_filter(chance) for _ in range(chance.randint(1, 3))]
         actions_only, aliases = chance.random() < 0.3, random_aliases(chance)
@@ -87,7 +87,7 @@ def test_the_browser_the_commands_and_pandas_give_the_same_rows_and_counts(opene
         events = saved.renamed(EVENTS, aliases)
         expected = saved.by_pandas(events, filters, actions_only)
         assert shown(page) == [row["event_id"] for row in found] == expected, filters
-        counts = saved.counts_by_pandas(events, filters, actions_only, BY, OF)
+        counts = saved.counts_by_pandas(events, filters, actions_only, [*BY, saved.ODD_COLUMN], OF)
         for table in counted, table_in(downloaded(page, "#download-counts")):
             cells = [[c for name, c in row.items() if name != "log_odds"] for row in table]
             assert_same_counts(cells, counts)
