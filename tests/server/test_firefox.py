@@ -1,58 +1,73 @@
-"""The main path of the report and of the page, in Firefox."""
+"""The main path of the report and of the page, in Firefox. Playwright cannot drive Debian's."""
 
 import shutil
 import socket
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from marionette_driver import By, Wait
+from marionette_driver.keys import Keys
+from marionette_driver.marionette import Marionette
 
-from tests.browsing import label, lines
 from tests.server.test_http import serving
 
 TEXT = "Maria Lopez did not sign the contract. Police said that Maria Lopez paid $3 million."
 
 
 @pytest.fixture(scope="module")
-def page():
+def firefox(tmp_path_factory):
     if not (program := shutil.which("firefox-esr") or shutil.which("firefox")):
         pytest.skip("needs Firefox")
+    folder = tmp_path_factory.mktemp("firefox")
     # Firefox calls its makers' services as it starts. It gets no DNS, and a proxy that is closed.
-    with socket.socket() as closed, sync_playwright() as playwright:
+    with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         settings = {"network.dns.disabled": True, "network.proxy.type": 1}
         settings |= {"network.proxy.failover_direct": False, "network.proxy.allow_bypass": False}
         for scheme in "http", "ssl":
             settings[f"network.proxy.{scheme}"] = "127.0.0.1"
             settings[f"network.proxy.{scheme}_port"] = closed.getsockname()[1]
-        browser = playwright.firefox.launch(
-            channel="moz-firefox", executable_path=program, firefox_user_prefs=settings
-        )
-        yield browser.new_page()
-        browser.close()
+        with socket.socket() as free:
+            free.bind(("127.0.0.1", 0))
+            port = free.getsockname()[1]
+        log = str(folder / "log")
+        browser = Marionette(port=port, bin=program, headless=True, prefs=settings, gecko_log=log)
+        browser.start_session()
+        browser.timeout.implicit = 30
+        yield browser
+        browser.quit()
+        browser.cleanup()
 
 
-def test_an_actor_is_found_in_a_report(page, cli, tmp_path):
+def find(firefox, selector):
+    return firefox.find_element(By.CSS_SELECTOR, selector)
+
+
+def expect(firefox, selector, *texts):
+    script = "return [...document.querySelectorAll(arguments[0])].map((node) => node.textContent)"
+    Wait(firefox, 30).until(lambda _: firefox.execute_script(script, [selector]) == list(texts))
+
+
+def test_an_actor_is_found_in_a_report(firefox, cli, tmp_path):
     (tmp_path / "a.txt").write_text(TEXT)
     cli("extract", tmp_path / "a.txt", "-o", tmp_path / "a.csv")
     cli("count", tmp_path / "a.csv", "-o", tmp_path / "a.html")
-    page.goto((tmp_path / "a.html").as_uri())
-    page.fill("#search", "lopez")
-    page.keyboard.press("Enter")
-    expect(page.locator("#view h2")).to_have_text("Maria Lopez")
-    assert lines(page.locator("section").nth(1)) == [["sign", "contract", "1 denied"]]
-    page.click("section .number >> nth=0")
-    expect(page.locator(".card mark")).to_have_text(["Maria Lopez", "paid", "$3 million"])
+    firefox.navigate((tmp_path / "a.html").as_uri())
+    find(firefox, "#search").send_keys("lopez", Keys.ENTER)
+    expect(firefox, "section:nth-child(2) td", "sign", "contract", "1 denied")
+    find(firefox, "section .number").click()
+    expect(firefox, ".card mark", "Maria Lopez", "paid", "$3 million")
 
 
-def test_a_row_is_corrected_and_stays_so(page):
+def test_a_row_is_corrected_and_stays_so(firefox):
     with serving("--model", "fast") as (_, client):
-        page.goto(str(client.base_url))
-        label(page, TEXT)
-        page.click(".card >> text='Correct'")
-        page.click("#editor-words >> text='contract'")
-        page.select_option("#editor-stance", "asked")
-        page.click("#editor-save")
-        page.reload()
-        page.click("#label")
-        cells = page.locator(".card:has(.corrected) .fact bdi")
-        expect(cells).to_have_text(["contract", "sign", "contract", "asked"])
+        firefox.navigate(str(client.base_url))
+        find(firefox, "textarea").send_keys(TEXT)
+        find(firefox, "#label").click()
+        find(firefox, ".card button").click()
+        find(firefox, "#editor-words mark:nth-child(7)").click()
+        find(firefox, "#editor-stance option:nth-child(5)").click()
+        find(firefox, "#editor-save").click()
+        firefox.refresh()
+        find(firefox, "#label").click()
+        cells = "contract", "sign", "contract", "asked"
+        expect(firefox, ".card:has(.corrected) .fact bdi", *cells)

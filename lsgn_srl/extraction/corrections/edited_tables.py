@@ -72,7 +72,7 @@ def _given(
         return {index: None}
     if "role" not in row:
         plain = PlainCells(parsed, event, own[0][1] if own else {}, row, on_stranger)
-        frame = plain.applied_to(frame, is_restated=frame.stance != stated.stance)
+        frame = plain.applied_to(frame)
     if (moved := word_at(sentence, row, "action")) not in (None, index, start):
         assert moved is not None
         verb = Frame.bare(moved).verb
@@ -84,6 +84,21 @@ def _given(
         index: replace(frame, claim=old.claim, happened=old.happened),
         light.predicate: replace(light, claim=frame.claim, happened=frame.happened),
     }
+
+
+def _as_the_rows_show(sentence: Sentence, made: Made) -> Sentence:
+    """The sentence without the doers that its rows leave out as doubtful.
+
+    To fill one in is then a correction, and learning another cell makes the model no surer of one.
+    """
+    hidden = {event.frame.predicate for event, cells in made if cells.get("who") == ""}
+    frames = (
+        replace(frame, claim=frame.claim._replace(doer=None))
+        if frame.claim and frame.predicate in hidden
+        else frame
+        for frame in sentence.frames
+    )
+    return sentence.with_labels(tuple(frames), sentence.names)
 
 
 def _rows_by_sentence(path: PathLike, encoding: str) -> dict[str, list[tuple[int, Placed]]]:
@@ -123,10 +138,11 @@ def from_table(
     for example, reading, events, splitter in zip(
         examples, engine.read(examples), by_sentence.values(), splitters, strict=True
     ):
-        sentence = engine.shown(example, reading)
-        parsed, item = Parsed(sentence, reading.tree, reading.vectors), Corrected(sentence, {})
+        parsed = Parsed(engine.shown(example, reading), reading.tree, reading.vectors)
         passage = Passage.alone(parsed, splitter.language, resolver_of(engine))
         made = [(event, as_cells(row)) for event, row in maker.by_event(passage, 0)]
+        sentence = _as_the_rows_show(parsed.sentence, made)
+        parsed, item = Parsed(sentence, reading.tree), Corrected(sentence, {})
         for turn, placed in events:
             (place, *_), rows = zip(*placed, strict=True)
             try:

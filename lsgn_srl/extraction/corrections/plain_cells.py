@@ -124,13 +124,7 @@ class PlainCells:
         new = self._argument(frame, column, words) if name == "whom" else Argument(column, *words)
         return with_arguments(frame, {column}, [new])
 
-    def applied_to(self, frame: Frame, is_restated: bool) -> Frame:
-        """``is_restated`` says that the row's stance was corrected."""
-        is_corrected = is_restated or any(map(self._is_edited, ("whom", "what", "according_to")))
-        has_own_doer = self._event is not None and frame.doer == self._event.frame.doer
-        if is_corrected and has_own_doer and not self._own["who"]:
-            # The row shows no doer. Learning it must not make the model sure of its doubtful one.
-            frame = replace(frame, claim=frame.claim and frame.claim._replace(doer=None))
+    def applied_to(self, frame: Frame) -> Frame:
         for name in "whom", "what":
             if self._is_edited(name):
                 frame = self._with_object(frame, name)

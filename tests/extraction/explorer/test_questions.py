@@ -57,7 +57,9 @@ def test_a_denial_is_never_shown_as_a_deed(page):
     choose(page, "Maria Lopez", "actor")
     did = [line[0] for line in panel(page, "What they did")]
     assert "sell" in did and "sign" not in did and "take" not in did
-    assert ["sign", "contract", "1 denied"] in panel(page, "What they did not do, or may not have")
+    assert ["sign", "contract", "(none)", "1 denied"] in panel(
+        page, "What they did not do, or may not have"
+    )
 
 
 def test_what_is_said_of_someone_and_by_whom(page):

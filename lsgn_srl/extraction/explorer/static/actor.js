@@ -1,7 +1,7 @@
 // One actor: what they did, what was done to them, what they said, and what is said of them.
 
-import { element, named, note } from "./dom.js";
-import { sumsText, thatDidNot, thatHappened } from "./parts.js";
+import { element, named } from "./dom.js";
+import { thatDidNot, thatHappened } from "./parts.js";
 import { ranking } from "./ranking.js";
 import { drawTime } from "./rates.js";
 
@@ -13,17 +13,15 @@ export function drawActor(scene) {
   const section = (title, ...content) => element("section", "", element("h3", "", title), content);
   const panel = (title, state, columns) => {
     const rows = table.select(state.conditions)();
-    const sums = sumsText(table.sums([], rows)());
-    const total = sums && note(`The sums of what happened come to ${sums}.`);
-    return section(title, ranking(scene, title, state, rows, columns, FIRST), total || null);
+    return section(title, ranking(scene, title, state, rows, columns, FIRST));
   };
   const anyone = scene.state.choosing("actor", []);
   const [asDoer, asObject] = ["who", "object"].map((column) => anyone.narrowed(column, actor));
   const byOthers = scene.state.adding("according_to", "!=", ["", actor]);
   const deed = ["action", "whom", "what"];
   const panels = [
-    panel("What they did", thatHappened(asDoer), deed),
-    panel("What they did not do, or may not have", thatDidNot(asDoer), deed),
+    panel("What they did", thatHappened(asDoer), [...deed, "according_to"]),
+    panel("What they did not do, or may not have", thatDidNot(asDoer), [...deed, "according_to"]),
     panel("What was done to them", asObject, ["who", ...deed]),
     panel("What they said", anyone.narrowed("according_to", actor), ["who", ...deed]),
     panel("What is said of them, and by whom", byOthers, ["according_to", "who", ...deed]),
