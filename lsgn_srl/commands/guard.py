@@ -15,7 +15,7 @@ from lsgn_srl.io.files import STANDARD_STREAM
 
 #: The arguments that name what a command writes.
 OUTPUTS = ("output", "html", "save_text", "folder", "output_file", "predictions_output_file")
-_FORMATS = ("to", "kind", "source_format", "rows", "columns")
+_FORMATS = ("to", "kind", "source_format", "rows")
 _MODELS = ("model", "archive", "archives", "archive_file")
 _MODEL_FOLDERS = ("vocabulary", "encoder")
 _MODEL_FILES = (

@@ -55,7 +55,7 @@ def add_columns(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--columns",
         metavar="NAME,...",
-        help="write only these, in this order; `plain` stands for those that a reader needs",
+        help="only these, in this order; `plain` stands for those that a reader needs",
     )
 
 

@@ -67,7 +67,8 @@ def test_stance_and_happened_never_contradict_each_other(weights, negated):
     claim, chance = claim_at(outputs | {"source": outputs["doer"]}, 0, 0, None)
     for frame in Frame(0, happened=chance, claim=claim), Frame(0, happened=weights[0]):
         stance, happened = stance_cells(frame, negated)
-        assert (happened >= 0.5) == (stance == "happened")
+        assert (happened is None) == (stance is None)  # The word names no event.
+        assert ((happened or 0) >= 0.5) == (stance == "happened")
 
 
 @pytest.mark.parametrize(
