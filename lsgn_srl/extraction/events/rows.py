@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import blake2b
+from itertools import pairwise
 from typing import NamedTuple
 
 from lsgn_srl.extraction.entities.aliases import fold
@@ -87,7 +88,10 @@ class _SentenceRows:
         verb = frame.verb or (Argument("V", frame.predicate, frame.predicate + 1),)
         row = empty.copy()
         row["id"], row["sentence_index"], row["sentence"] = document.id, self._index, self._text
-        row["predicate"], row["lemma"] = self._words(verb), self._lemma(event)
+        # The "re-" of "re-elected" is a piece of its own, and gets no space after it.
+        is_unbroken = all(one.end == two.start for one, two in pairwise(verb))
+        row["predicate"] = self._words([Argument("V", *extent(verb))] if is_unbroken else verb)
+        row["lemma"] = self._lemma(event)
         row["roleset"], row["pos"] = frame.roleset, frame.pos
         row["predicate_start"], row["predicate_end"] = self._characters(extent(verb))
         row["language"] = document.language or rules.code

@@ -11,8 +11,13 @@ from hypothesis import strategies as st
 import lsgn_srl
 from lsgn_srl import Frame
 from lsgn_srl.decoding.span_graph.columns import claim_at
+from lsgn_srl.extraction.events.passage import Passage
+from lsgn_srl.extraction.events.rows import RowMaker
 from lsgn_srl.extraction.events.stance import stance_cells
+from lsgn_srl.language.parsed import Parsed
+from lsgn_srl.language.splitter import Splitter
 from lsgn_srl.spacy_component import frames
+from lsgn_srl.structures import Argument
 from tests.support import ROOT
 
 
@@ -259,3 +264,11 @@ def test_rows_of_arguments_have_the_doer_that_rows_of_events_have():
     doers = [row for row in events if row["who"]]
     assert any(row["subject_role"] is None for row in doers)
     assert found >= {(row["event_id"], row["who"]) for row in doers}
+
+
+def test_a_verbs_pieces_that_touch_are_one_word():
+    sentence = Splitter("en").sentence("They re-elected her")
+    verb = Argument("C-V", 1, 3), Argument("V", 3, 4)
+    parsed = Parsed(sentence.with_labels((Frame(3, (Argument("ARG0", 0, 1),), verb),), None))
+    [row] = RowMaker()(Passage.alone(parsed, "en"))
+    assert row["predicate"] == "re-elected"

@@ -25,10 +25,10 @@ def opened(browser, cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     context, faults = browser.new_context(offline=True), []
 
-    def open_report(width=1200):
+    def open_report(width=1200, events=EVENTS):
         monkeypatch.setattr(writers, "_ROW_GROUP", 70)
         groups = [word for name in (*BY, saved.ODD_COLUMN) for word in ("--by", name)]
-        cli("count", saved.written(EVENTS, tmp_path / "a.parquet"), *groups, "-o", "a.html")
+        cli("count", saved.written(events, tmp_path / "a.parquet"), *groups, "-o", "a.html")
         page = context.new_page()
         page.set_viewport_size({"width": width, "height": 800})
         page.on("pageerror", faults.append)
@@ -190,7 +190,7 @@ def test_the_last_show_more_keeps_the_place_and_the_focus(opened):
 
 
 def test_no_word_of_a_comparison_breaks_on_a_phone(opened):
-    page = opened(width=390)
+    page = opened(390, [event | {"who": "Telecommunications"} for event in EVENTS])
     go(page, "view=compare")
     script = """all => all.filter((name) => {
       const range = document.createRange();
