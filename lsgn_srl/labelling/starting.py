@@ -13,6 +13,6 @@ def keep_torch_from_spacy() -> None:
     if "torch" not in sys.modules:
         sys.modules["torch"] = None  # type: ignore[assignment]
         try:
-            import_module("thinc.compat")
+            import_module("thinc.api")
         finally:
             del sys.modules["torch"]
