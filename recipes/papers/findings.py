@@ -95,7 +95,7 @@ _FINDINGS = (
             _F1, _JOINT, _PIPELINE, MORE, "+1.3 to +3.0"),
     Finding("It beats the tagger on arguments 7 or more words away (F1)",
             _f1_at("7+"), _GRAPH, _TAGGER, MORE, "Higher"),
-    Finding("On arguments beside the predicate, the two are level (F1)",
+    Finding("Our control: beside the predicate, the two are level (F1)",
             _f1_at("0"), _GRAPH, _TAGGER, SAME),
     Finding("More of its spans are constituents than the tagger's (%)",
             _AGREEMENT, _GRAPH, _TAGGER, MORE, "+1.0"),
