@@ -81,6 +81,7 @@ def main() -> None:
     parser.add_argument("events", type=Path, help="a large table that extract wrote")
     parser.add_argument("corpus", type=Path, help="a corpus to score, and ten times to train on")
     parser.add_argument("checkouts", nargs="+")
+    parser.add_argument("--only", default="", help="the doors whose names hold this text")
     options = parser.parse_args()
     plain = (line for line in options.text.read_text("utf-8").splitlines() if line.isascii())
     sentences = list(islice(plain, _SENTENCES))
@@ -98,6 +99,8 @@ def main() -> None:
             " | ".join(f"{c}, {s}" for s in ("small", "large") for c in options.checkouts),
         )
         for sizes in zip(small, large, strict=True):
+            if options.only not in sizes[0][0]:
+                continue
             turns = (
                 turn(c, command, None, own) for _, command, own in sizes for c in options.checkouts
             )

@@ -41,6 +41,18 @@ def _without_generation(words: Words) -> Words:
     return words[:-1] if words[1:] and words[-1] in GENERATIONS else words
 
 
+def clues_to(name: str) -> list[str]:
+    """Texts of which every related spelling holds one, once it is folded and has no full stops."""
+    if not (words := words_of(name)):
+        return []
+    is_acronym = len(words) == 1 and not name.istitle()
+    initials = initials_of(name.title()), initials_of(name)  # A filter may be typed in lower case.
+    return [
+        words[0][0] if is_acronym else _without_generation(words)[-1],
+        *(i for i in initials if i[1:]),
+    ]
+
+
 def _shortens(short: str, word: str) -> bool:
     return short == word or short == word[0]
 
@@ -74,7 +86,8 @@ class Spellings:
     def _fuller(self, words: Words) -> set[Words]:
         """All the names that this one could stand for."""
         namesakes = self._by_surname.get(_without_generation(words)[-1], ())
-        found = {other for other in namesakes if _may_stand_for(words, other)}
+        is_no_person = any(one.kind not in (PERSON, None) for one in self._by_words.get(words, ()))
+        found = {other for other in namesakes if not is_no_person and _may_stand_for(words, other)}
         if any(spelling.is_acronym for spelling in self._by_words.get(words, ())):
             found |= self._by_initials.get(words[0], set())
         return found

@@ -48,11 +48,13 @@ def groupings(
 
 def _define_spellings(tables: SavedTables, name: str, cells: Sequence[str]) -> None:
     """A table from each folded value to its commonest spelling in these cells of all events."""
+    if tables.fetch(f"FROM duckdb_tables() WHERE table_name = '{name}'"):
+        return
     uses = " UNION ALL ".join(
         f"SELECT {cell} AS cell, count(*) AS uses FROM renamed GROUP BY ALL" for cell in cells
     )
     tables.fetch(f"""
-        CREATE TABLE IF NOT EXISTS {name} AS
+        CREATE TABLE {name} AS
         SELECT fold(part) AS folded, nullif(first(part ORDER BY uses DESC, part), '') AS usual
         FROM (SELECT trim(part) AS part, sum(uses) AS uses
               FROM (SELECT unnest(string_split(cell, '; ')) AS part, uses FROM ({uses}))
@@ -70,7 +72,9 @@ def _define_tally(
     """
     cells = [f"{field.sql(tables)} AS {key}" for key, field in keys.items()]
     cells += (f"{sql} AS {total}" for total, sql in totals.items())
-    rows, usual, joins = f"SELECT {', '.join(cells)} FROM {view} GROUP BY ALL", [], []
+    # Each step is a table of its own, since their hash tables do not fit in memory together.
+    tables.fetch(f"CREATE TABLE {name}_cells AS SELECT {', '.join(cells)} FROM {view} GROUP BY ALL")
+    rows, usual, joins = f"FROM {name}_cells", [], []
     for key, field in keys.items():
         is_actor = str(field) in NAMING
         spellings = "actors_spelt" if is_actor else f"{key}_spelt"
@@ -79,9 +83,11 @@ def _define_tally(
         rows = f"SELECT * EXCLUDE ({key}), unnest(parts({key})) AS {key} FROM ({rows})"
         usual.append(f"of_{key}.usual AS {key}")
         joins.append(f"LEFT JOIN {spellings} of_{key} ON of_{key}.folded = own.{key}")
-    sums = ", ".join([*usual, *(f"sum({total}) AS {total}" for total in totals)])
-    joined = " ".join([f"({rows}) own", *joins])
-    tables.fetch(f"CREATE TABLE {name} AS SELECT {sums} FROM {joined} GROUP BY ALL")
+    sums = ", ".join([*keys, *(f"sum({total}) AS {total}" for total in totals)])
+    tables.fetch(f"CREATE TABLE {name}_folded AS SELECT {sums} FROM ({rows}) GROUP BY ALL")
+    spelt = f"SELECT {', '.join([*usual, *totals])} FROM {name}_folded own {' '.join(joins)}"
+    tables.fetch(f"CREATE TABLE {name} AS {spelt}")
+    tables.fetch(f"DROP TABLE {name}_cells; DROP TABLE {name}_folded")
 
 
 def define_counts(

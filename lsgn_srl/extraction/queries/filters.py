@@ -128,7 +128,7 @@ class Filter(NamedTuple):
         columns = [field.column for field in self.fields]
         if self.operator != "=" or tables.kind != "events" or not set(columns) <= set(NAMING):
             return
-        names, wanted = Names(tables, view), {*map(fold, self.values)}
+        names, wanted = Names(tables, view, self.values), {*map(fold, self.values)}
         others = {one for value in self.values for one in names.related(value)}
         missed = names.uses_in(columns, (one for one in others if fold(one) not in wanted))
         if missed:

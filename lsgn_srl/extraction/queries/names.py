@@ -1,11 +1,12 @@
 """The actors' names in saved tables, with their spellings and how often each is used."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from lsgn_srl.extraction.entities.aliases import ACTORS, fold
 from lsgn_srl.extraction.entities.short_forms import SEPARATOR
-from lsgn_srl.extraction.entities.spellings import Spelling, Spellings
+from lsgn_srl.extraction.entities.spellings import Spelling, Spellings, clues_to
 from lsgn_srl.extraction.events.event import Columns, Row
 from lsgn_srl.extraction.events.parties import NAMING
 from lsgn_srl.extraction.queries.tables import SavedTables
@@ -18,16 +19,20 @@ _CLEAR_MAJORITY = 0.75
 class Names:
     """A name is a part of a cell that starts with a capital, or that the model gave a kind."""
 
-    def __init__(self, tables: SavedTables, view: str) -> None:
+    def __init__(self, tables: SavedTables, view: str, near: Sequence[str] = ()) -> None:
+        """With ``near``, only the names that could be related to those are read."""
         self._tables, self._view = tables, view
         self._uses: dict[str, Counter[str]] = defaultdict(Counter)  # By column.
         typed: dict[str, Counter[str]] = defaultdict(Counter)
         kinds: dict[str, Counter[str | None]] = defaultdict(Counter)
+        clues = [re.escape(clue) for name in near for clue in clues_to(name)]
+        pattern = tables.bound("|".join(clues))
         for column in NAMING:
             cell, kind = tables.text(column), tables.text(f"{column}_kind")
             for text, own, uses in tables.stream(
                 f"FROM (SELECT {cell} AS cell, {kind} AS kind, count(*) FROM {view} GROUP BY ALL) "
-                "WHERE cell NOT NULL AND (kind NOT NULL OR cell != lower(cell))"
+                "WHERE cell NOT NULL AND (kind NOT NULL OR cell != lower(cell)) "
+                f"AND regexp_matches(replace(fold(cell), '.', ''), {pattern})"
             ):
                 for part in map(str.strip, text.split(SEPARATOR)):
                     if own or not part.islower():

@@ -114,3 +114,19 @@ def test_a_proposal_joins_the_rows_that_a_filter_says_it_leaves_out(cli, tmp_pat
     options = "--where", "who=Donald Trump", "--aliases", tmp_path / "aliases.csv", "--to", "jsonl"
     found = cli("find", path, *options)
     assert [row["action"] for row in json_lines(found.out)] == ["trump"] * 5 and not found.err
+
+
+@pytest.mark.parametrize(
+    ("name", "other"),
+    [
+        ("eu", "European Union"),
+        ("european union", "EU"),
+        ("O’Neil", "Zoë O'Neil"),
+        ("J. Roth", "Roth"),
+    ],
+)
+def test_a_filter_knows_acronyms_and_initials(name, other, cli, tmp_path):
+    names = ["EU", "European Union", "O'Neil", "Zoë O'Neil", "J. Roth", "Roth"]
+    events = [EVENTS[0] | dict.fromkeys(saved.NAMING) | {"who": name} for name in names]
+    messages = cli("find", saved.written(events, tmp_path / "a.csv"), "--where", f"who={name}").err
+    assert f"with {other!r} (1);" in messages
