@@ -4,20 +4,15 @@ The corrected sentences keep the model's own frames at all other predicates. Onl
 learns, unless there is a new role. Training stops soon after the corrections are learned.
 """
 
-import io
 import random
 from collections.abc import Callable, Sequence
-from contextlib import redirect_stderr
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import torch
-from allennlp.data import TextFieldTensors
 from allennlp.data.data_loaders import SimpleDataLoader
 from allennlp.models import Model
-from allennlp.training import GradientDescentTrainer
-from torch import Tensor
 from tqdm import trange
 
 from lsgn_srl.bundled import locate, unpacked_model
@@ -49,27 +44,27 @@ _EPOCHS = 30
 # A pretrained encoder learns this much more slowly than the layers of a new role.
 _ENCODER_RATE = 0.2
 _BATCH_SENTENCES = 5
+_LARGEST_GRADIENT_NORM = 1.0
 _MOST_HELD_SENTENCES = 1_000
 # These make a learned correction safe from the rounding of an export.
 _EXTRA_EPOCHS = 1
 
 
-class _Held(Model):
-    """A span graph's loss, and the hold on its other answers."""
-
-    def __init__(self, graph: Any, holding: Holding) -> None:
-        super().__init__(graph.vocab)
-        self.graph, self._holding = graph, holding
-
-    def train(self, mode: bool = True) -> "_Held":
-        """Gold is forced into the beams, but dropout stays off."""
-        super().train(False)
-        self.graph.training = mode
-        return self
-
-    def forward(self, examples: Sequence[Example], tokens: TextFieldTensors) -> dict[str, Tensor]:
-        own = self.graph.loss(self.graph.score(tokens, examples), examples)
-        return {"loss": own + self._holding.loss(self.graph)}
+def _train_epoch(
+    graph: Any, loader: SimpleDataLoader, holding: Holding, optimizer: torch.optim.Optimizer
+) -> None:
+    """AllenNLP's trainer is not used, because it saves the weights even when given no folder."""
+    graph.eval()
+    graph.training = True  # Gold is forced into the beams, but the layers' dropout stays off.
+    for batch in loader:
+        optimizer.zero_grad()
+        loss = graph.loss(graph.score(**batch), batch["examples"]) + holding.loss(graph)
+        if not loss.isfinite():
+            raise SrlError("the loss is no longer a number; try a lower --learning-rate")
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(graph.parameters(), _LARGEST_GRADIENT_NORM)
+        optimizer.step()
+    graph.eval()
 
 
 def _learned(engine: Engine, corrected: Sequence[Corrected]) -> int:
@@ -91,6 +86,10 @@ def _round_at_random(model: Model) -> None:
             weights.copy_(rounded.clamp(-largest, largest))
 
 
+def _is_in_encoder(parameter: str) -> bool:
+    return not {"transformer", "encoder"}.isdisjoint(parameter.split(".")[:-1])
+
+
 def _train(
     loaded: Loaded,
     recipe: Recipe,
@@ -98,9 +97,9 @@ def _train(
     holding: Holding,
     is_grown: bool,
 ) -> None:
-    model, rate = _Held(loaded.model, holding), recipe.learning_rate
+    model, rate = loaded.model, recipe.learning_rate
     trained = {name: p for name, p in model.named_parameters() if p.requires_grad}
-    encoder = [trained.pop(n) for n in list(trained) if ".transformer." in n or ".encoder." in n]
+    encoder = [trained.pop(n) for n in list(trained) if _is_in_encoder(n)]
     for parameter in trained.values():
         parameter.requires_grad = is_grown or not encoder
     groups: Any = [{"params": encoder, "lr": rate * _ENCODER_RATE}, {"params": [*trained.values()]}]
@@ -110,25 +109,13 @@ def _train(
     for instance in instances:
         loaded.reader.apply_token_indexers(instance)
     loader = SimpleDataLoader(instances, _BATCH_SENTENCES, shuffle=True, vocab=model.vocab)
-    device = loaded.model.device
+    loader.set_target_device(model.device)
     optimizer = torch.optim.Adam(groups, rate)
     engine, wanted = engine_of(loaded), sum(len(item.given) for item in wrong)
     epochs_learned = 0
-    for epoch in trange(
-        epochs := recipe.epochs or _EPOCHS, unit=" epochs", leave=False, disable=None
-    ):
-        trainer = GradientDescentTrainer(
-            model,
-            optimizer,
-            loader,
-            num_epochs=1,
-            cuda_device=device,
-            grad_norm=1.0,
-            enable_default_callbacks=False,
-        )
-        with redirect_stderr(io.StringIO()):  # It would draw a bar of its own for every epoch.
-            trainer.train()
-        model.eval()
+    epochs = recipe.epochs or _EPOCHS
+    for epoch in trange(epochs, unit=" epochs", leave=False, disable=None):
+        _train_epoch(model, loader, holding, optimizer)
         learned = _learned(engine, wrong)
         if 2 * epoch >= epochs and 2 * learned <= wanted:
             holding.ease()
@@ -136,7 +123,7 @@ def _train(
         if epochs_learned > _EXTRA_EPOCHS:
             break
     if not obstacle(loaded) and any(name.endswith(RANGE) for name in model.state_dict()):
-        _round_at_random(loaded.model)
+        _round_at_random(model)
     for parameter in trained.values():
         parameter.requires_grad = True
 

@@ -110,6 +110,15 @@ def test_an_answer_whose_arguments_alone_were_edited(cli, tmp_path):
     assert after.frames[1].happened > 0.5 and after.frames[1].arguments[-1].head == 4
 
 
+def test_a_rate_that_ruins_the_model_writes_none(refusal, tmp_path):
+    (tmp_path / "a.bio").write_text("1 Omar sold the boat . ||| B-PREY B-V B-ARG0 I-ARG0 O\n")
+    options = ["--partial", "--model", EXPORT_2, "--learning-rate", 1e20]
+    assert "lower --learning-rate" in refusal(
+        "finetune", tmp_path / "a.bio", tmp_path / "run", *options
+    )
+    assert not (tmp_path / "run").exists()
+
+
 def test_refusals(table, refusal, tmp_path):
     table()
     command = ["finetune", tmp_path / "t.csv", tmp_path / "run", "--model"]
