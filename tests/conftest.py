@@ -1,6 +1,8 @@
 import gc
 import os
 import shutil
+import tempfile
+from pathlib import Path
 from typing import NamedTuple
 
 import pytest
@@ -24,6 +26,26 @@ class Outcome(NamedTuple):
     status: int
     out: str
     err: str
+
+
+@pytest.fixture(scope="session")
+def temporary_folder(tmp_path_factory):
+    """The system's temporary folder, for this process and all that it starts."""
+    tmp_path_factory.getbasetemp()  # pytest's own folders stay outside, for a look at failures.
+    # Its name is short, since Ray and Chromium put sockets there, whose paths have a limit.
+    with tempfile.TemporaryDirectory(prefix="t") as folder, pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TMPDIR", folder)
+        patch.setattr(tempfile, "tempdir", folder)
+        yield Path(folder)
+
+
+@pytest.fixture(autouse=True)
+def nothing_is_left_behind(temporary_folder):
+    """Whatever a test makes `tempfile` create, through our code or a library's, must be removed."""
+    before = set(temporary_folder.glob("tmp*"))
+    yield
+    left = set(temporary_folder.glob("tmp*")) - before
+    assert not left, [str(path) for one in left for path in (one, *one.rglob("*"))][:10]
 
 
 @pytest.fixture
