@@ -81,19 +81,23 @@ def doer_of(parsed: Parsed, rules: Rules, event: Event) -> Doer:
     if claim is None:
         return Doer(column)
     word, score = claim.doer, claim.doer_score
-    if column is not None:
-        subject = event.numbered[column]
-        if word is None or not _stands_for(parsed, subject, word):
-            return Doer(column, is_shown=score < _OVERRULING, score=score)
-        # In "Tom seems to have lost it", the argument is a clause, and Tom is the doer.
-        head = head_of(*subject.main_span(parsed), parsed.tree)
-        is_apart = subject.covers(word) and not parsed.compound(head).covers(word)
-        is_nominal = parsed.tags[head] in (*NOUNS, "PRON", "DET", "NUM")
-        return Doer(column, word if is_apart and not is_nominal else None, score=score)
-    if word is None or score < _SURE:
-        return Doer(None, score=score)
-    heads = {piece.head: name for name, one in event.numbered.items() for piece in one.pieces}
-    return Doer(heads[word], score=score) if word in heads else Doer(None, word, score=score)
+    if column is None:
+        if word is None or score < _SURE:
+            return Doer(None, score=score)
+        heads = {piece.head: name for name, one in event.numbered.items() for piece in one.pieces}
+        if (column := heads.get(word)) is None:
+            return Doer(None, word, score=score)
+    elif word is None or not _stands_for(parsed, event.numbered[column], word):
+        return Doer(column, is_shown=score < _OVERRULING, score=score)
+    is_raised = _is_raised(parsed, event.numbered[column], word)
+    return Doer(column, word if is_raised else None, score=score)
+
+
+def _is_raised(parsed: Parsed, subject: Participant, word: int) -> bool:
+    """In "Tom seems to have lost it", the argument is a clause, and Tom is the doer."""
+    head = head_of(*subject.main_span(parsed), parsed.tree)
+    is_apart = subject.covers(word) and not parsed.compound(head).covers(word)
+    return is_apart and parsed.tags[head] not in (*NOUNS, "PRON", "DET", "NUM")
 
 
 def _stands_for(parsed: Parsed, subject: Participant, word: int) -> bool:

@@ -107,12 +107,12 @@ class _SentenceRows:
         return self._doers[event.frame.predicate]
 
     def _source(self, frame: Frame) -> str | None:
-        """The claim's. One sentence cannot show who speaks a quotation that runs on."""
+        """The claim's, or the speaker of a quotation if only another sentence names them."""
         forms, index = self._passage.forms, self._index
         if frame.source is not None:
             return forms.at(index, frame.source).short
         speaker = forms.speaker_of(index, frame.predicate) if frame.claim else None
-        return forms.at(*speaker).short if speaker else None
+        return forms.at(*speaker).short if speaker and speaker.sentence != index else None
 
     def _party(self, participant: Participant) -> _Party:
         """Where a model gives no short form, an argument counts as it was typed."""

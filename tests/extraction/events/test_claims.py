@@ -36,6 +36,36 @@ def test_a_wrong_doer_is_worse_than_none(arguments, doer, score, who):
     assert row_of(arguments, Claim("possible", doer, 0, doer_score=score))["who"] == who
 
 
+@pytest.mark.parametrize(
+    "clause",
+    [
+        "to/PART/4/mark lose/VERB/2/xcomp it/PRON/4/obj",
+        "to/PART/5/mark be/AUX/5/cop late/ADJ/2/xcomp",
+    ],
+    ids=["a verb", "a copula"],
+)
+def test_the_subject_of_seem_is_the_doer_and_its_clause_is_not(clause):
+    words = f"Tom/PROPN/2/nsubj seems/VERB/0/root {clause}"
+    seems = replace(frame(1, "ARG1:0-1 C-ARG1:2-5"), pos="verb", claim=Claim("possible", 0, None))
+    tom, rest = seems.arguments
+    head = 3 if "lose" in clause else 4
+    seems = replace(seems, arguments=(replace(tom, head=0), replace(rest, head=head)))
+    [row] = RowMaker()(Passage.alone(parsed(words, seems, frame(head)), "en"))
+    assert (row["who"], row["who_start"], row["who_end"], row["whom"]) == ("Tom", 0, 3, None)
+
+
+@pytest.mark.parametrize(("source", "shown"), [(5, "Ida"), (None, None)])
+def test_within_a_sentence_the_claim_alone_gives_the_source(source, shown):
+    """So a model that has learned to leave it empty is not overruled."""
+    words = '"/PUNCT/3/punct Omar/PROPN/3/nsubj left/VERB/7/ccomp ,/PUNCT/3/punct "/PUNCT/3/punct'
+    words += " Ida/PROPN/7/nsubj said/VERB/0/root"
+    left = replace(frame(2, "ARG0:1-2"), pos="verb", claim=Claim("happened", 1, source))
+    said = replace(frame(6, "ARG1:1-3 ARG0:5-6"), pos="verb", claim=Claim("happened", 5, None))
+    said = replace(said, lemma="say", sense="01")
+    row, _ = RowMaker()(Passage.alone(parsed(words, left, said), "en"))
+    assert row["according_to"] == shown
+
+
 @pytest.mark.parametrize("part", ["stance_score", "doer_score", "source_score"])
 def test_the_score_is_the_least_of_all_that_a_row_claims(part):
     claim = Claim("possible", 2, 0, **{part: 0.6})
