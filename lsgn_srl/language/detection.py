@@ -11,6 +11,8 @@ DETECTED = "auto"
 
 _SAMPLES, _SAMPLE_CHARACTERS = 5, 600
 _WORD = re.compile(r"[^\W\d_]+")
+# The letters of a web or e-mail address are in no language. Chinese has no spaces around one.
+_ADDRESS = re.compile(r"(?:https?://|www\.|(?<![\w.+-])[\w.+-]+@)[!-~]+", re.ASCII | re.IGNORECASE)
 # English prose has far more of spaCy's stop words than this share, and other languages far fewer.
 _ENGLISH_SHARE = 0.3
 # In nats. A shorter lead over the likely language is often a name or a loan word.
@@ -34,18 +36,18 @@ def _samples(text: str) -> list[str]:
     count = min(_SAMPLES, max(1, len(text) // (_SAMPLE_CHARACTERS // 3)))
     size = len(text) // count
     middles = (number * size + max(0, size - _SAMPLE_CHARACTERS) // 2 for number in range(count))
-    return [
-        text[a : a + min(size, _SAMPLE_CHARACTERS)].encode(errors="ignore").decode()
-        for a in middles
-    ]
+    samples = (text[middle : middle + min(size, _SAMPLE_CHARACTERS)] for middle in middles)
+    return [_ADDRESS.sub(" ", sample).encode(errors="ignore").decode() for sample in samples]
+
+
+def _favouring_the_widespread(scores: dict[str, float]) -> dict[str, float]:
+    return scores | {code: scores[code] + _WIDESPREAD_LEAD for code in _WIDESPREAD}
 
 
 def _likeliest(sample: str, likely: str) -> str:
     if not _WORD.search(sample):
         return likely
-    scores = dict(_identifier().rank(sample))
-    for code in _WIDESPREAD:
-        scores[code] += _WIDESPREAD_LEAD
+    scores = _favouring_the_widespread(dict(_identifier().rank(sample)))
     best = max(scores, key=scores.__getitem__)
     is_few_letters = sample.isascii() and sum(map(len, _WORD.findall(sample))) < _FEWEST_LETTERS
     lead = scores[best] - scores.get(likely, scores[ENGLISH])
@@ -81,7 +83,7 @@ def _foreign(sample: str) -> str | None:
     if sum(map(len, words)) < _FEWEST_LETTERS or common >= _ENGLISH_SHARE * len(words):
         return None
     scores = dict(_identifier().rank(" ".join(dict.fromkeys(words))))
-    best = max(scores, key=scores.__getitem__)
+    best = max(scores, key=_favouring_the_widespread(scores).__getitem__)
     return best if scores[best] - scores[ENGLISH] > _SURE_LEAD else None
 
 

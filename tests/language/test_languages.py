@@ -9,7 +9,7 @@ from lsgn_srl import SrlError
 from lsgn_srl.extraction.events.passage import Passage
 from lsgn_srl.extraction.events.rows import RowMaker
 from lsgn_srl.language.blocks import plain_blocks
-from lsgn_srl.language.detection import DETECTED, foreign_language
+from lsgn_srl.language.detection import DETECTED, foreign_language, language_of
 from lsgn_srl.language.parsed import Parsed
 from lsgn_srl.language.splitter import Splitter
 from tests.support import frame
@@ -45,6 +45,27 @@ def test_a_missing_word_finder_is_named(monkeypatch):
 )
 def test_short_english_is_not_taken_for_foreign(text):
     assert foreign_language(text) is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "https://example.org/verkoop/boten/tweedehands/zeilboot",
+        "<kundendienst.verwaltung@example.org>",
+    ],
+)
+def test_an_address_is_in_no_language(text):
+    assert foreign_language(text) is None
+    assert language_of(text, likely="fr") == "fr"
+
+
+def test_an_address_hides_nothing_of_a_text_without_spaces():
+    assert foreign_language("警方逮捕了两名男子https://example.org/他们没有支付账单") == "zh"
+
+
+def test_a_warning_names_the_widespread_language_where_few_words_cannot_tell():
+    """The identifier alone takes it for Aragonese."""
+    assert foreign_language("La población era de doscientos habitantes.") == "es"
 
 
 def test_no_english_word_list_applies():
