@@ -1,4 +1,4 @@
-// The paper's span graph, with none of our parts, on the open corpus and one CPU core.
+// The paper's span graph, with none of our parts, on the open corpus: an hour of one core.
 local small = import '../lib/small_corpus.libsonnet';
 
 small.base {
@@ -8,5 +8,5 @@ small.base {
     lexical_dropout: 0.2,
     dropout: 0,
   },
-  trainer+: { num_epochs: 20 },
+  trainer+: { num_epochs: 34 },
 }

@@ -1,4 +1,4 @@
-// The paper's tagger, with half of its layers at half the width, on the open corpus and a CPU.
+// The paper's tagger, with half of its layers at half the width, on the open corpus: an hour of one core.
 local small = import '../lib/small_corpus.libsonnet';
 
 small.base {
@@ -18,5 +18,5 @@ small.base {
     },
   },
   data_loader+: { batch_sampler+: { max_tokens: 1200 } },
-  trainer+: { num_epochs: 12 },
+  trainer+: { num_epochs: 20 },
 }
