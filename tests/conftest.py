@@ -2,6 +2,7 @@ import gc
 import os
 import shutil
 import tempfile
+import time
 from pathlib import Path
 from typing import NamedTuple
 
@@ -44,7 +45,10 @@ def nothing_is_left_behind(temporary_folder):
     """Whatever a test makes `tempfile` create, through our code or a library's, must be removed."""
     before = set(temporary_folder.glob("tmp*"))
     yield
-    left = set(temporary_folder.glob("tmp*")) - before
+    # A server that outlives the test drops a cancelled request only after its current step.
+    deadline = time.monotonic() + 20
+    while (left := set(temporary_folder.glob("tmp*")) - before) and time.monotonic() < deadline:
+        time.sleep(0.1)
     assert not left, [str(path) for one in left for path in (one, *one.rglob("*"))][:10]
 
 

@@ -7,6 +7,7 @@ it wants read. In a round every request takes one step, and their sentences shar
 import asyncio
 from collections.abc import Generator, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, TypeVar
@@ -69,7 +70,7 @@ class Scheduler:
         self._runner: asyncio.Task[None] | None = None
 
     async def run(self, work: Work[Result]) -> Result:
-        """If this is cancelled, the work is dropped after its current step."""
+        """If this is cancelled, the work is closed after its current step."""
         future = asyncio.get_running_loop().create_future()
         self._turns.append(_Turn(work, future))
         if self._runner is None or self._runner.done():
@@ -96,14 +97,21 @@ class Scheduler:
                 turn.step(None)
         self._read_for([turn for turn in turns if turn.outcome is None])
 
+    def _unfinished(self) -> list[_Turn]:
+        """The others are closed, so that a cancelled request's upload does not stay on the disk."""
+        for turn in self._turns:
+            if turn.future.done():
+                with suppress(OSError):  # One client's failure must not be the others'.
+                    turn.work.close()
+        self._turns = [turn for turn in self._turns if not turn.future.done()]
+        return list(self._turns)
+
     async def _run(self) -> None:
         loop = asyncio.get_running_loop()
-        while turns := [turn for turn in self._turns if not turn.future.done()]:
-            self._turns = list(turns)
+        while turns := self._unfinished():
             await loop.run_in_executor(self._thread, self._round, turns)
             for turn in (turn for turn in turns if not turn.future.done()):
                 if isinstance(turn.outcome, StopIteration):
                     turn.future.set_result(turn.outcome.value)
                 elif turn.outcome is not None:
                     turn.future.set_exception(turn.outcome)
-        self._turns = []

@@ -1,5 +1,6 @@
 """The server under clients that ask for much, leave, stall or lack the token."""
 
+import asyncio
 import json
 import socket
 import time
@@ -8,6 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
+import lsgn_srl
+from lsgn_srl.server.scheduler import Scheduler
 from tests.server.test_http import TEXT, serving
 from tests.support import EXPORT, json_lines
 
@@ -47,6 +50,28 @@ def test_a_large_request_holds_no_one_up_and_is_dropped_when_its_client_leaves(s
     before = psutil.Process(process.pid).cpu_times().user
     time.sleep(0.5)
     assert psutil.Process(process.pid).cpu_times().user - before < 0.05
+
+
+def test_work_that_is_cancelled_is_closed_at_once_so_that_its_upload_is_removed():
+    steps = []
+
+    def work(rounds):
+        try:
+            for _ in range(rounds):
+                yield []
+        finally:
+            steps.append(f"closed {rounds}")
+
+    async def serve():
+        scheduler = Scheduler(lsgn_srl.load(EXPORT).engine)
+        endless = work(10**9)  # The collector cannot close what is still referred to.
+        request = asyncio.create_task(scheduler.run(endless))
+        await scheduler.run(work(2))
+        request.cancel()
+        await scheduler.run(work(3))
+        assert steps == ["closed 2", f"closed {10**9}", "closed 3"]
+
+    asyncio.run(serve())
 
 
 def test_only_acts_on_the_rows_as_it_does_in_python(server):
