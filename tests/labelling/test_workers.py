@@ -139,8 +139,10 @@ def test_a_job_that_is_killed_and_run_again_loses_and_doubles_nothing(tmp_path):
         "--model",
         EXPORT,
     ]
+    # A process that is killed cannot remove the model that it was unpacking.
+    apart = os.environ | {"TMPDIR": str(tmp_path)}
     with subprocess.Popen(
-        [*command, "-o", out, "--workers", "2"], start_new_session=True
+        [*command, "-o", out, "--workers", "2"], start_new_session=True, env=apart
     ) as process:
         deadline = time.monotonic() + 180
         while not list(out.glob("part-*")):
